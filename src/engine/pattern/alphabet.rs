@@ -52,6 +52,11 @@ impl Alphabet {
         self.codes[usize::from(symbol & 127)]
     }
 
+    /// The code of an empty cell.
+    pub fn empty(&self) -> u8 {
+        self.code(EMPTY).expect("every alphabet has empty cells")
+    }
+
     /// A symbol with this code. For void it may be [`OFF_BOARD`] itself.
     pub fn symbol(&self, code: u8) -> u8 {
         match self.symbols[usize::from(code)] {
@@ -62,12 +67,11 @@ impl Alphabet {
 
     /// The codes of the symbols in `class`.
     pub fn codes(&self, class: Class) -> Class {
-        let members = self.symbols.iter().enumerate();
-        members.map(|(code, &symbol)| (class >> symbol & 1) << code).sum()
+        self.symbols.iter().rfold(0, |codes, &symbol| codes << 1 | class >> symbol & 1)
     }
 
     /// Every code.
     pub fn all(&self) -> Class {
-        self.codes(Class::MAX)
+        Class::MAX >> (Class::BITS as usize - self.size())
     }
 }

@@ -22,7 +22,7 @@ pub enum Cuts {
 
 impl Cuts {
     /// The player's own shapes must not need a void cell either, which a cut would supply.
-    pub fn new(own: &[Shape], theirs: &[Shape]) -> Option<Cuts> {
+    pub fn new(own: &[&Shape], theirs: &[&Shape]) -> Option<Cuts> {
         let is_flat = |axis: usize| {
             theirs
                 .iter()
@@ -57,10 +57,10 @@ impl Bands {
         mut floor_of: impl FnMut(Layout, B) -> Step<Option<Floor>>,
     ) -> Step<Option<Floor>> {
         let turned = |layout: Layout, cells: B| match cuts {
-            Cuts::BetweenRows => (layout, [cells]),
-            Cuts::BetweenColumns => layout.transposed([cells]),
+            Cuts::BetweenRows => (layout, cells),
+            Cuts::BetweenColumns => (layout.transposed(), layout.transpose(cells)),
         };
-        let (Layout { rows, cols }, [cells]) = turned(layout, cells);
+        let (Layout { rows, cols }, cells) = turned(layout, cells);
         if cols > MOST_CELLS || rows as usize > MOST_ROWS {
             return Ok(None);
         }
@@ -83,8 +83,7 @@ impl Bands {
                     if band.count() > small {
                         break;
                     }
-                    let (layout, [band]) =
-                        turned(Layout { rows: height, cols }, B::from_word(band));
+                    let (layout, band) = turned(Layout { rows: height, cols }, B::from_word(band));
                     let Some(packed) = floor_of(layout, band)?.and_then(packed) else { break };
                     entry = key << 24 | packed;
                     slot.store(entry, Relaxed);

@@ -6,15 +6,17 @@ use std::sync::Arc;
 use super::Analysis;
 use super::bits::{Bits, Long};
 use super::frame::Frame;
-use super::layout::{Layout, Planes, occupied};
-use super::regions::{Play, Region, Regions};
+use super::layout::Layout;
+use super::planes::{Paired, Planes, Stacked};
+use super::play::Play;
+use super::regions::{Region, Regions};
 use crate::board::Grid;
 use crate::engine::Sum;
 use crate::engine::search::{Knowledge, Step, Term};
 use crate::theory::{Game, Player, Store};
 
 /// The most cells for each width.
-pub const WIDTHS: [usize; 3] = [u64::WIDTH as usize, u128::WIDTH as usize, Long::WIDTH as usize];
+pub const WIDTHS: [usize; 4] = [32, 64, 128, Long::WIDTH as usize];
 
 /// The boards given to these methods have been accepted by [`Bitboards::holds`].
 pub trait Bitboards: Send + Sync {
@@ -57,47 +59,47 @@ impl Boards<'_> {
 
 /// The solver for boards of up to `WIDTHS[width]` cells, if the rules allow one.
 pub fn new(analysis: &Arc<Analysis>, width: usize) -> Option<Box<dyn Bitboards>> {
-    fn boxed<B: Bits, const P: usize>(analysis: &Arc<Analysis>) -> Option<Box<dyn Bitboards>> {
+    fn boxed<S: Planes>(analysis: &Arc<Analysis>) -> Option<Box<dyn Bitboards>> {
         let (regions, knowledge) =
-            (Regions::<B, P>::new(analysis.clone()), Knowledge::new(analysis.tuning));
+            (Regions::<S>::new(analysis.clone()), Knowledge::new(analysis.tuning));
         Some(Box::new(Solver { analysis: analysis.clone(), regions, knowledge }))
     }
     analysis.links.as_ref()?;
     match (width, analysis.alphabet.size()) {
-        (0, ..=2) => boxed::<u64, 1>(analysis),
-        (0, ..=4) => boxed::<u64, 2>(analysis),
-        (0, ..=16) => boxed::<u64, 4>(analysis),
-        (1, ..=4) => boxed::<u128, 2>(analysis),
-        (2, ..=16) => boxed::<Long, 4>(analysis),
+        (0, 3..=4) => boxed::<Paired>(analysis),
+        (1, ..=2) => boxed::<Stacked<u64, 1>>(analysis),
+        (1, ..=4) => boxed::<Stacked<u64, 2>>(analysis),
+        (1, ..=16) => boxed::<Stacked<u64, 4>>(analysis),
+        (2, ..=4) => boxed::<Stacked<u128, 2>>(analysis),
+        (3, ..=16) => boxed::<Stacked<Long, 4>>(analysis),
         _ => None,
     }
 }
 
-struct Solver<B, const P: usize> {
+struct Solver<S: Planes> {
     analysis: Arc<Analysis>,
-    regions: Regions<B, P>,
+    regions: Regions<S>,
     knowledge: Knowledge,
 }
 
-impl<B: Bits, const P: usize> Solver<B, P> {
-    fn frame(&self, [rows, cols]: [usize; 2]) -> Option<&Frame<B, P>> {
+impl<S: Planes> Solver<S> {
+    fn frame(&self, [rows, cols]: [usize; 2]) -> Option<&Frame<S>> {
         self.regions.frame_for(Layout { rows: rows as u32, cols: cols as u32 })
     }
 
-    fn put(&self, planes: &mut Planes<B, P>, cell: usize, symbol: u8) {
-        let (code, bit) = (self.analysis.alphabet.code(symbol).unwrap_or(0), B::bit(cell as u32));
-        for (p, plane) in planes.iter_mut().enumerate() {
-            *plane = if code >> p & 1 == 1 { *plane | bit } else { *plane & !bit };
-        }
+    fn put(&self, planes: &mut S, cell: usize, symbol: u8) {
+        let (code, bit) =
+            (self.analysis.alphabet.code(symbol).unwrap_or(0), S::Cells::bit(cell as u32));
+        *planes = *planes ^ *planes & S::covering(bit) | S::holding(code, bit);
     }
 
-    fn planes(&self, board: &Grid) -> Planes<B, P> {
-        let mut planes = [B::NONE; P];
+    fn planes(&self, board: &Grid) -> S {
+        let mut planes = S::VOID;
         board.symbols().iter().enumerate().for_each(|(cell, &s)| self.put(&mut planes, cell, s));
         planes
     }
 
-    fn terms(&self, board: &Grid) -> Vec<Term<Region<B, P>>> {
+    fn terms(&self, board: &Grid) -> Vec<Term<Region<S>>> {
         let frame = self.frame([board.rows(), board.cols()]).expect("the board was accepted");
         let mut terms = Vec::new();
         self.regions.renew_hope();
@@ -105,12 +107,12 @@ impl<B: Bits, const P: usize> Solver<B, P> {
         terms
     }
 
-    fn play<'a>(&'a self, store: &'a Store, is_loop_free: bool) -> Play<'a, B, P> {
+    fn play<'a>(&'a self, store: &'a Store, is_loop_free: bool) -> Play<'a, S> {
         Play { regions: &self.regions, budget: store.budget(), is_loop_free }
     }
 }
 
-impl<B: Bits, const P: usize> Bitboards for Solver<B, P> {
+impl<S: Planes> Bitboards for Solver<S> {
     fn holds(&self, extent: [usize; 2]) -> bool {
         self.frame(extent).is_some()
     }
@@ -134,25 +136,26 @@ impl<B: Bits, const P: usize> Bitboards for Solver<B, P> {
     fn sweep(&self, store: &Store, boards: &Boards, visit: &mut dyn FnMut(u64, Game)) -> Step<()> {
         let frame = self.frame([boards.rows, boards.cols]).expect("the size was accepted");
         let play = self.play(store, false);
-        let mut digits = boards.digits(boards.numbers.start);
-        let mut planes = self.planes(&boards.board(boards.numbers.start));
-        let mut sweep = Sweep {
-            solver: self,
-            store,
-            frame,
-            play,
-            recent: vec![([B::NONE; P], Game::ZERO); RECENT],
-        };
-        for number in boards.numbers.clone() {
-            store.budget().poll();
-            let cells = self.regions.useful_cells(frame, planes);
-            visit(number, sweep.value(planes.map(|plane| plane & cells))?);
-            for (cell, digit) in digits.iter_mut().enumerate().rev() {
-                *digit = if *digit + 1 == boards.symbols.len() { 0 } else { *digit + 1 };
-                self.put(&mut planes, cell, boards.symbols[*digit]);
-                if *digit != 0 {
-                    break;
-                }
+        // The last few cells run through all their boards before another cell changes.
+        let base = boards.symbols.len() as u64;
+        let most = boards.numbers.clone().count().isqrt() as u64;
+        let last = (0..boards.rows * boards.cols)
+            .take_while(|&n| base.pow(n as u32 + 1) <= most.min(1 << 10))
+            .count();
+        let period = base.pow(last as u32);
+        let of_number = |number: u64| self.planes(&boards.board(number));
+        let ends: Vec<S> = (0..period).map(|end| of_number(end) ^ of_number(0)).collect();
+        let mut sweep =
+            Sweep { solver: self, store, frame, play, recent: vec![(S::VOID, Game::ZERO); RECENT] };
+        let Range { start, end } = boards.numbers;
+        for round in start / period..end.div_ceil(period) {
+            let first = round * period;
+            let planes = of_number(first);
+            for number in first.max(start)..first.saturating_add(period).min(end) {
+                store.budget().poll();
+                let planes = planes ^ ends[(number - first) as usize];
+                let cells = self.regions.useful_cells(frame, planes, Bits::NONE);
+                visit(number, sweep.value(planes & S::covering(cells))?);
             }
         }
         Ok(())
@@ -163,40 +166,35 @@ const RECENT: usize = 1 << 14;
 
 /// Boards in a sweep differ in their last cells, so what is left of one without its last region
 /// has mostly been seen just before.
-struct Sweep<'a, B, const P: usize> {
-    solver: &'a Solver<B, P>,
+struct Sweep<'a, S: Planes> {
+    solver: &'a Solver<S>,
     store: &'a Store,
-    frame: &'a Frame<B, P>,
-    play: Play<'a, B, P>,
-    recent: Vec<(Planes<B, P>, Game)>,
+    frame: &'a Frame<S>,
+    play: Play<'a, S>,
+    recent: Vec<(S, Game)>,
 }
 
-impl<B: Bits, const P: usize> Sweep<'_, B, P> {
+impl<S: Planes> Sweep<'_, S> {
     #[inline]
-    fn value(&mut self, planes: Planes<B, P>) -> Step<Game> {
-        let words =
-            planes.iter().flat_map(|plane| (0..B::WIDTH as usize / 64).map(|i| plane.word(i)));
-        let hash = words.fold(0, |hash: u64, word| {
-            (hash.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        });
-        let slot = (hash >> (64 - RECENT.ilog2())) as usize;
+    fn value(&mut self, planes: S) -> Step<Game> {
+        let slot = (planes.scrambled(0) >> (64 - RECENT.ilog2())) as usize;
         if self.recent[slot].0 != planes {
             self.recent[slot] = (planes, self.value_afresh(planes)?);
         }
         Ok(self.recent[slot].1)
     }
 
-    fn value_afresh(&mut self, planes: Planes<B, P>) -> Step<Game> {
-        let cells = occupied(planes);
+    fn value_afresh(&mut self, planes: S) -> Step<Game> {
+        let cells = planes.occupied();
         if cells.is_empty() {
             return Ok(Game::ZERO);
         }
-        let last = self.frame.flood(cells, B::bit(cells.highest()));
+        let last = self.frame.flood(cells, S::Cells::bit(cells.highest()));
         if last != cells {
-            let rest = self.value(planes.map(|plane| plane & !last))?;
-            return Ok(self.store.add(rest, self.value(planes.map(|plane| plane & last))?));
+            let rest = self.value(planes & S::covering(!last))?;
+            return Ok(self.store.add(rest, self.value(planes & S::covering(last))?));
         }
-        let term = self.solver.regions.region(self.frame, planes, cells);
+        let term = self.solver.regions.region(self.frame, planes, self.frame.outline(cells));
         Ok(self
             .solver
             .knowledge

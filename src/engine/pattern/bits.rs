@@ -28,7 +28,6 @@ pub trait Bits:
     /// The place of the lowest bit of a set that has one.
     fn lowest(self) -> u32;
     fn highest(self) -> u32;
-    fn reversed(self) -> Self;
     fn rotated_down(self, by: u32) -> Self;
     /// The sum, modulo the width.
     fn plus(self, other: Self) -> Self;
@@ -88,11 +87,6 @@ macro_rules! primitive_bits {
             #[inline(always)]
             fn highest(self) -> u32 {
                 self.ilog2()
-            }
-
-            #[inline(always)]
-            fn reversed(self) -> Self {
-                self.reverse_bits()
             }
 
             #[inline(always)]
@@ -189,10 +183,6 @@ impl Bits for Long {
     fn highest(self) -> u32 {
         let at = WORDS - 1 - self.0.iter().rev().take_while(|&&word| word == 0).count();
         64 * at as u32 + self.0[at].highest()
-    }
-
-    fn reversed(self) -> Long {
-        Long(std::array::from_fn(|i| self.0[WORDS - 1 - i].reverse_bits()))
     }
 
     fn rotated_down(self, by: u32) -> Long {

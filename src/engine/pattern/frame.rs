@@ -1,71 +1,114 @@
 //! Rules compiled for a rectangle of one size.
 
 use super::Analysis;
+use super::alphabet::Alphabet;
 use super::bands::Cuts;
 use super::bits::Bits;
-use super::layout::{Layout, Planes, occupied};
-use super::matcher::{Holders, Matcher};
-use super::shape;
+use super::layout::Layout;
+use super::matcher::Matcher;
+use super::mirrors::Reflections;
+use super::outlines::{Outline, Outlines};
+use super::placements::Placements;
+use super::planes::{Holders, Planes};
+use super::shape::Shape;
 use super::stencils::Stencils;
 use super::tiling::Tiling;
 use crate::theory::{Player, Sides};
 
-pub struct Frame<B, const P: usize> {
+pub struct Frame<S: Planes> {
     pub layout: Layout,
-    pub matchers: Sides<Matcher<B, P>>,
-    pub tiling: Option<Tiling<B>>,
+    pub reflections: Reflections<S>,
+    movers: Sides<Mover<S>>,
+    outlines: Option<Outlines>,
+    pub tiling: Option<Tiling<S::Cells>>,
     pub cuts: Sides<Option<Cuts>>,
     /// The first and last row and column.
-    sides: [B; 4],
+    sides: [S::Cells; 4],
     /// The cells that are linked to the next bit.
-    along: B,
+    along: S::Cells,
     /// Each other link's offset, and the cells from which it stays inside.
-    links: Vec<(u32, B)>,
-    stencils: Option<Sides<Stencils<B>>>,
+    links: Vec<(u32, S::Cells)>,
 }
 
-impl<B: Bits, const P: usize> Frame<B, P> {
+/// The quickest way to find one player's moves.
+enum Mover<S: Planes> {
+    Stencils(Stencils<S>),
+    Placements(Placements<S>),
+    Tests(Matcher<S>),
+}
+
+impl<S: Planes> Mover<S> {
+    fn new(shapes: &[&Shape], layout: Layout, alphabet: &Alphabet) -> Self {
+        let listed = || Placements::new(shapes, layout, alphabet.empty()).map(Mover::Placements);
+        let exact = Stencils::new(shapes, layout).map(Mover::Stencils).or_else(listed);
+        exact.unwrap_or_else(|| Mover::Tests(Matcher::new(shapes, layout, alphabet.all())))
+    }
+}
+
+impl<S: Planes> Frame<S> {
     /// `None` if the rules have too many shapes.
     pub fn new(analysis: &Analysis, layout: Layout) -> Option<Self> {
-        let Analysis { rules, alphabet, .. } = analysis;
+        let Analysis { alphabet, symmetries, .. } = analysis;
         let extent = [layout.rows as usize, layout.cols as usize];
-        let shapes =
-            Sides::try_from_fn(|p| shape::shapes(rules, p, alphabet, extent).ok_or(())).ok()?;
-        let (mut along, mut links) = (B::NONE, Vec::new());
+        let spelt = analysis.shapes(extent)?;
+        let shapes: Sides<Vec<&Shape>> =
+            Sides::from_fn(|p| spelt[p].iter().filter(|shape| shape.fits(extent)).collect());
+        let (mut along, mut links) = (S::Cells::NONE, Vec::new());
         for &link in analysis.links.as_ref()? {
-            match (layout.offset(link), layout.reach::<B>(link)) {
+            match (layout.offset(link), layout.reach::<S::Cells>(link)) {
                 (_, inside) if inside.is_empty() => {}
                 (1, inside) => along = along | inside,
                 (offset, inside) => links.push((offset as u32, inside)),
             }
         }
-        let stencils =
-            Sides::try_from_fn(|player| Stencils::new(&shapes[player], layout).ok_or(()));
-        let all = B::first(layout.cells());
+        let all = S::Cells::first(layout.cells());
         Some(Frame {
             layout,
-            matchers: Sides::from_fn(|player| {
-                Matcher::new(&shapes[player], layout, alphabet.all())
-            }),
+            reflections: Reflections::new(layout, symmetries),
+            movers: Sides::from_fn(|player| Mover::new(&shapes[player], layout, alphabet)),
+            outlines: (S::COUNT > 1).then(|| Outlines::new(layout)).flatten(),
             tiling: Tiling::new(&shapes, layout).filter(|_| alphabet.size() == 2),
-            sides: [[-1, 0], [1, 0], [0, -1], [0, 1]].map(|step| all & !layout.reach::<B>(step)),
+            sides: [[-1, 0], [1, 0], [0, -1], [0, 1]]
+                .map(|step| all & !layout.reach::<S::Cells>(step)),
             cuts: Sides::from_fn(|p| {
                 Cuts::new(&shapes[p], &shapes[p.opponent()]).filter(|_| alphabet.size() == 2)
             }),
             along,
             links,
-            stencils: stencils.ok(),
         })
     }
 
     #[inline(always)]
-    pub fn is_spanned_by(&self, cells: B) -> bool {
-        self.sides.iter().fold(true, |all, &side| all & !(cells & side).is_empty())
+    pub fn outline(&self, cells: S::Cells) -> Outline<S::Cells> {
+        if self.sides.iter().fold(true, |all, &side| all & !(cells & side).is_empty()) {
+            return Outline { cells, count: cells.count(), corner: 0, layout: self.layout };
+        }
+        Outline::within(self.layout, cells)
+    }
+
+    /// Whether it is as cheap to split off a lone cell as to look for one.
+    #[inline(always)]
+    pub fn has_outlines(&self) -> bool {
+        S::COUNT > 1 && self.outlines.is_some()
+    }
+
+    /// One of the regions of `cells`, and mostly one that holds some of `wanted`, which are among them.
+    #[inline(always)]
+    pub fn some_region(&self, cells: S::Cells, wanted: S::Cells) -> Outline<S::Cells> {
+        match &self.outlines {
+            Some(outlines) if S::COUNT > 1 => outlines.get_or(cells, || self.first_region(cells)),
+            _ => self.outline(self.flood(cells, Bits::bit(wanted.lowest()))),
+        }
+    }
+
+    #[inline(never)]
+    fn first_region(&self, cells: S::Cells) -> Outline<S::Cells> {
+        self.outline(self.flood(cells, Bits::bit(cells.lowest())))
     }
 
     /// The cells that are linked to one of `cells`.
     #[inline(always)]
-    pub fn around(&self, cells: B) -> B {
+    pub fn around(&self, cells: S::Cells) -> S::Cells {
         let mut around = (cells & self.along) << 1 | cells >> 1 & self.along;
         for &(offset, inside) in &self.links {
             around = around | (cells & inside) << offset | cells >> offset & inside;
@@ -75,7 +118,7 @@ impl<B: Bits, const P: usize> Frame<B, P> {
 
     /// Those of `cells` that links join to `region`.
     #[inline(always)]
-    pub fn flood(&self, cells: B, mut region: B) -> B {
+    pub fn flood(&self, cells: S::Cells, mut region: S::Cells) -> S::Cells {
         let along = cells & cells >> 1 & self.along;
         let twice = along & along >> 1;
         loop {
@@ -96,10 +139,20 @@ impl<B: Bits, const P: usize> Frame<B, P> {
     }
 
     #[inline(always)]
-    pub fn count_moves(&self, holders: &Holders<B>, player: Player) -> u32 {
-        match &self.stencils {
-            Some(stencils) => stencils[player].count(holders),
-            None => self.matchers[player].count(holders),
+    pub fn moves(&self, planes: S, player: Player, moves: &mut Vec<S>) {
+        match &self.movers[player] {
+            Mover::Stencils(stencils) => stencils.moves(planes, moves),
+            Mover::Placements(placements) => placements.moves(planes, moves),
+            Mover::Tests(matcher) => matcher.moves(planes, moves),
+        }
+    }
+
+    #[inline(always)]
+    pub fn count_moves(&self, planes: S, holders: &Holders<S::Cells>, player: Player) -> u32 {
+        match &self.movers[player] {
+            Mover::Stencils(stencils) => stencils.count(holders),
+            Mover::Placements(placements) => placements.count(planes),
+            Mover::Tests(matcher) => matcher.count(holders),
         }
     }
 
@@ -109,15 +162,18 @@ impl<B: Bits, const P: usize> Frame<B, P> {
     /// if all cells held whichever of their codes suited it. No stencil needs a void cell, so making
     /// the other cells void allows no new move.
     #[inline]
-    pub fn live_cells(&self, planes: Planes<B, P>) -> B {
-        let cells = occupied(planes);
-        let Some(stencils) = &self.stencils else { return cells };
-        let mut possible = Holders::of(planes);
+    pub fn live_cells(&self, planes: S) -> S::Cells {
+        let cells = planes.occupied();
+        let Sides { left: Mover::Stencils(left), right: Mover::Stencils(right) } = &self.movers
+        else {
+            return cells;
+        };
+        let mut possible = planes.holders();
         loop {
             let before = possible.0;
-            let live = stencils.left.spread(&mut possible) | stencils.right.spread(&mut possible);
-            let gained =
-                (1..1 << P).fold(B::NONE, |any, code| any | possible.0[code] ^ before[code]);
+            let live = left.spread(&mut possible) | right.spread(&mut possible);
+            let gained = (1..1 << S::COUNT)
+                .fold(S::Cells::NONE, |any, code| any | possible.0[code] ^ before[code]);
             if live == cells || gained.is_empty() {
                 return live;
             }

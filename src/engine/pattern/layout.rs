@@ -1,15 +1,8 @@
 //! Rectangles of cells laid out row after row in the bits of an integer.
 
 use super::bits::Bits;
+use super::planes::Planes;
 use crate::board::grid::Step;
-
-/// The code of each cell: plane `p` holds bit `p` of every code.
-pub type Planes<B, const P: usize> = [B; P];
-
-#[inline(always)]
-pub fn occupied<B: Bits, const P: usize>(planes: Planes<B, P>) -> B {
-    planes.into_iter().fold(B::NONE, |all, plane| all | plane)
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {
@@ -39,84 +32,52 @@ impl Layout {
         (top..top + rows).fold(B::NONE, |all, row| all | B::first(cols) << (row * self.cols + left))
     }
 
-    /// The least rectangle around the cells that are not void, of which there must be some.
-    #[inline]
-    pub fn cropped<B: Bits, const P: usize>(self, planes: Planes<B, P>) -> (Layout, Planes<B, P>) {
-        let cells = occupied(planes);
-        let (top, bottom) = (cells.lowest() / self.cols, cells.highest() / self.cols);
-        let used = (top..bottom + 1).fold(B::NONE, |used, row| used | cells >> (row * self.cols));
-        let used = used & B::first(self.cols);
-        let left = used.lowest();
-        let layout = Layout { rows: bottom - top + 1, cols: used.highest() - left + 1 };
-        let planes = planes.map(|plane| plane >> (top * self.cols + left));
-        if layout.cols == self.cols {
-            return (layout, planes);
+    /// The same planes in a rectangle of `cols` columns from `corner` on, outside which they are void.
+    #[inline(always)]
+    pub fn cropped<S: Planes>(self, planes: S, corner: u32, cols: u32) -> S {
+        let mut planes = planes >> corner;
+        if cols == self.cols {
+            return planes;
         }
-        (layout, restrided(planes, layout, self.cols, layout.cols))
+        let (mut row, mut image) = (S::covering(Bits::first(cols)), S::VOID);
+        for _ in 0..self.rows {
+            image = image | planes & row;
+            planes = (planes ^ planes & row) >> (self.cols - cols);
+            row = row << cols;
+        }
+        image
     }
 
-    /// The rows in reverse order.
     #[inline(always)]
-    pub fn flipped<B: Bits, const P: usize>(self, mut planes: Planes<B, P>) -> Planes<B, P> {
-        let row = B::first(self.cols);
-        let mut image = planes.map(|plane| plane & row);
-        for _ in 1..self.rows {
-            for p in 0..P {
-                planes[p] = planes[p] >> self.cols;
-                image[p] = image[p] << self.cols | planes[p] & row;
+    pub fn transposed(self) -> Layout {
+        Layout { rows: self.cols, cols: self.rows }
+    }
+
+    /// The same cells in the transposed layout.
+    #[inline]
+    pub fn transpose<B: Bits>(self, cells: B) -> B {
+        if self.cols == 1 {
+            return cells;
+        }
+        if self.rows <= 8 && self.cols <= 8 {
+            let square = transposed_square(self.restrided(cells.word(0), self.cols, 8));
+            return B::from_word(self.transposed().restrided(square, 8, self.rows));
+        }
+        let mut image = B::NONE;
+        for row in 0..self.rows {
+            for col in (cells >> (row * self.cols) & B::first(self.cols)).places() {
+                image = image | B::bit(col * self.rows + row);
             }
         }
         image
     }
 
-    /// Turned half-way round.
+    /// Moves rows that start every `from` bits to every `to` bits.
     #[inline(always)]
-    pub fn turned<B: Bits, const P: usize>(self, planes: Planes<B, P>) -> Planes<B, P> {
-        planes.map(|plane| plane.reversed() >> (B::WIDTH - self.cells()))
+    fn restrided(self, cells: u64, from: u32, to: u32) -> u64 {
+        let cols = u64::first(self.cols);
+        (0..self.rows).fold(0, |image, row| image | (cells >> (row * from) & cols) << (row * to))
     }
-
-    #[inline]
-    pub fn transposed<B: Bits, const P: usize>(
-        self,
-        planes: Planes<B, P>,
-    ) -> (Layout, Planes<B, P>) {
-        let image = Layout { rows: self.cols, cols: self.rows };
-        if self.cols == 1 {
-            return (image, planes);
-        }
-        if self.rows <= 8 && self.cols <= 8 {
-            let square = restrided(planes.map(|plane| plane.word(0)), self, self.cols, 8)
-                .map(transposed_square);
-            return (image, restrided(square, image, 8, image.cols).map(B::from_word));
-        }
-        let transposed = |plane: B| {
-            let mut cells = B::NONE;
-            for row in 0..self.rows {
-                for col in (plane >> (row * self.cols) & B::first(self.cols)).places() {
-                    cells = cells | B::bit(col * self.rows + row);
-                }
-            }
-            cells
-        };
-        (image, planes.map(transposed))
-    }
-}
-
-/// Moves rows that start every `from` bits to every `to` bits.
-#[inline(always)]
-fn restrided<B: Bits, const P: usize>(
-    planes: Planes<B, P>,
-    layout: Layout,
-    from: u32,
-    to: u32,
-) -> Planes<B, P> {
-    let (cols, mut image) = (B::first(layout.cols), [B::NONE; P]);
-    for row in 0..layout.rows {
-        for p in 0..P {
-            image[p] = image[p] | (planes[p] >> (row * from) & cols) << (row * to);
-        }
-    }
-    image
 }
 
 /// Transposes 8 rows of 8 bits, by exchanging ever larger blocks across the diagonal.

@@ -1,29 +1,15 @@
 //! One player's shapes as a tree of tests, each made on all cells of a rectangle at once.
 
 use super::bits::Bits;
-use super::layout::{Layout, Planes};
+use super::layout::Layout;
 use super::notation::Class;
+use super::planes::{Holders, Planes};
 use super::shape::{Cell, Shape, between};
 
-/// For each code but void, the cells that hold it.
-pub struct Holders<B>(pub [B; 16]);
-
-impl<B: Bits> Holders<B> {
-    #[inline(always)]
-    pub fn of<const P: usize>(planes: Planes<B, P>) -> Self {
-        let mut holders = [B::NONE; 16];
-        for (code, cells) in holders.iter_mut().enumerate().take(1 << P).skip(1) {
-            let agreeing = (0..P).map(|p| if code >> p & 1 == 1 { planes[p] } else { !planes[p] });
-            *cells = agreeing.fold(!B::NONE, |all, plane| all & plane);
-        }
-        Holders(holders)
-    }
-}
-
 /// A move's *anchor* is the first cell that it requires. Shapes that begin alike share tests.
-pub struct Matcher<B, const P: usize>(Vec<Test<B, P>>);
+pub struct Matcher<S: Planes>(Vec<Test<S>>);
 
-struct Test<B, const P: usize> {
+struct Test<S: Planes> {
     /// Brings the cell under test onto the anchor.
     rotation: u32,
     /// The codes that pass, or, if void passes, those that fail. The lowest is kept apart.
@@ -31,43 +17,43 @@ struct Test<B, const P: usize> {
     more_codes: u16,
     passes_void: bool,
     /// The anchors from which that cell is inside the rectangle.
-    inside: B,
+    inside: S::Cells,
     /// The moves that need no more tests.
-    effects: Vec<Effect<B, P>>,
-    further: Vec<Test<B, P>>,
+    effects: Vec<Effect<S>>,
+    further: Vec<Test<S>>,
 }
 
-struct Effect<B, const P: usize> {
-    /// Around an anchor at bit 0, the cells that are written and their new codes.
-    written: B,
-    codes: Planes<B, P>,
+struct Effect<S: Planes> {
+    /// Around an anchor at bit 0, the cells that are written and each plane of their new codes.
+    written: S::Cells,
+    codes: [S::Cells; 4],
 }
 
-impl<B: Bits, const P: usize> Effect<B, P> {
+impl<S: Planes> Effect<S> {
     #[inline(always)]
-    fn apply(&self, planes: Planes<B, P>, anchor: u32) -> Planes<B, P> {
-        let placed = |cells: B| cells.rotated_down(B::WIDTH - anchor);
+    fn apply(&self, planes: S, anchor: u32) -> S {
+        let placed = |cells: S::Cells| cells.rotated_down(S::Cells::WIDTH - anchor);
         let kept = !placed(self.written);
-        std::array::from_fn(|p| planes[p] & kept | placed(self.codes[p]))
+        S::from_fn(|p| planes.plane(p) & kept | placed(self.codes[p]))
     }
 }
 
-impl<B: Bits, const P: usize> Matcher<B, P> {
+impl<S: Planes> Matcher<S> {
     /// `shapes` fit `layout`, each requires some cell, and `codes` holds every code.
-    pub fn new(shapes: &[Shape], layout: Layout, codes: Class) -> Self {
+    pub fn new(shapes: &[&Shape], layout: Layout, codes: Class) -> Self {
         let mut roots = Vec::new();
         for Shape(cells) in shapes {
             let anchor = cells.iter().find(|cell| cell.is_required()).expect("shapes are anchored");
             let others = cells.iter().filter(|cell| cell.at != anchor.at);
-            let mut effect = Effect { written: B::NONE, codes: [B::NONE; P] };
+            let mut effect = Effect { written: S::Cells::NONE, codes: [Bits::NONE; 4] };
             let mut tests = Vec::new();
             for cell in [anchor].into_iter().chain(others) {
                 let cell = Cell { at: between(anchor.at, cell.at), ..*cell };
-                let test = Test::<B, P>::new(&cell, layout, codes);
+                let test = Test::<S>::new(&cell, layout, codes);
                 if let Some(code) = cell.write {
-                    let bit = B::bit(test.rotation);
+                    let bit = S::Cells::bit(test.rotation);
                     effect.written = effect.written | bit;
-                    for p in (0..P).filter(|p| code >> p & 1 == 1) {
+                    for p in (0..S::COUNT).filter(|p| code >> p & 1 == 1) {
                         effect.codes[p] = effect.codes[p] | bit;
                     }
                 }
@@ -85,31 +71,31 @@ impl<B: Bits, const P: usize> Matcher<B, P> {
 
     /// Calls `found` with each effect that can be played, and the anchors where it can.
     #[inline(always)]
-    fn matches(&self, holders: &Holders<B>, found: &mut impl FnMut(&Effect<B, P>, B)) {
-        run(&self.0, holders, !B::NONE, found);
+    fn matches(&self, holders: &Holders<S::Cells>, found: &mut impl FnMut(&Effect<S>, S::Cells)) {
+        run(&self.0, holders, !S::Cells::NONE, found);
     }
 
     #[inline]
-    pub fn moves(&self, planes: Planes<B, P>, mut found: impl FnMut(Planes<B, P>)) {
-        self.matches(&Holders::of(planes), &mut |effect, anchors| {
-            anchors.places().for_each(|anchor| found(effect.apply(planes, anchor)));
+    pub fn moves(&self, planes: S, moves: &mut Vec<S>) {
+        self.matches(&planes.holders(), &mut |effect, anchors| {
+            anchors.places().for_each(|anchor| moves.push(effect.apply(planes, anchor)));
         });
     }
 
     #[inline]
-    pub fn count(&self, holders: &Holders<B>) -> u32 {
+    pub fn count(&self, holders: &Holders<S::Cells>) -> u32 {
         let mut count = 0;
         self.matches(holders, &mut |_, anchors| count += anchors.count());
         count
     }
 }
 
-impl<B: Bits, const P: usize> Test<B, P> {
+impl<S: Planes> Test<S> {
     fn new(cell: &Cell, layout: Layout, codes: Class) -> Self {
         let passes_void = !cell.is_required();
         let listed = if passes_void { codes & !cell.class } else { cell.class } as u16;
         Test {
-            rotation: layout.offset(cell.at).rem_euclid(B::WIDTH.into()) as u32,
+            rotation: layout.offset(cell.at).rem_euclid(S::Cells::WIDTH.into()) as u32,
             code: listed.trailing_zeros() as u8 % 16,
             more_codes: listed & listed.wrapping_sub(1),
             passes_void,
@@ -131,7 +117,7 @@ impl<B: Bits, const P: usize> Test<B, P> {
     }
 
     #[inline(always)]
-    fn passing(&self, holders: &Holders<B>) -> B {
+    fn passing(&self, holders: &Holders<S::Cells>) -> S::Cells {
         let mut listed = holders.0[usize::from(self.code % 16)];
         for code in u64::from(self.more_codes).places() {
             listed = listed | holders.0[code as usize % 16];
@@ -141,11 +127,11 @@ impl<B: Bits, const P: usize> Test<B, P> {
     }
 }
 
-fn run<B: Bits, const P: usize>(
-    tests: &[Test<B, P>],
-    holders: &Holders<B>,
-    anchors: B,
-    found: &mut impl FnMut(&Effect<B, P>, B),
+fn run<S: Planes>(
+    tests: &[Test<S>],
+    holders: &Holders<S::Cells>,
+    anchors: S::Cells,
+    found: &mut impl FnMut(&Effect<S>, S::Cells),
 ) {
     for test in tests {
         let anchors = anchors & test.passing(holders);

@@ -8,8 +8,13 @@ mod cells;
 mod frame;
 mod layout;
 mod matcher;
+mod mirrors;
 mod notation;
+mod outlines;
+mod placements;
 mod plain;
+mod planes;
+mod play;
 mod regions;
 mod shape;
 mod stencils;
@@ -30,13 +35,14 @@ use self::bitboards::{Bitboards, WIDTHS};
 use self::cells::Cells;
 use self::notation::Rule;
 pub use self::notation::{PatternError, PatternRule, PatternStep, StepPart};
+use self::shape::Shape;
 use self::symmetry::Symmetries;
 use super::search::Tuning;
 use super::{Part, Solver, Sum};
 use crate::board::Grid;
 use crate::board::grid::Step;
 use crate::budget::Budget;
-use crate::theory::{Game, Player, Store};
+use crate::theory::{Game, Player, Sides, Store};
 
 /// Play can return to a position, so the game is one for the loopy solver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +59,8 @@ pub struct Patterns {
     large: Solver<Grid>,
 }
 
+type Shapes = Arc<Sides<Vec<Shape>>>;
+
 /// What follows from the form of the rules.
 struct Analysis {
     rules: Vec<Rule>,
@@ -61,19 +69,37 @@ struct Analysis {
     links: Option<Vec<Step>>,
     /// A region with fewer cells has no move.
     fewest_cells: u32,
+    /// Whether a region of empty cells has no move.
+    needs_piece: bool,
     symmetries: Symmetries,
+    /// The shapes for some sizes of board, which include those for any smaller size.
+    spelt: Mutex<Vec<([usize; 2], Shapes)>>,
     /// For some sizes of board, whether play must end.
     ends: Mutex<FxHashMap<[usize; 2], bool>>,
     tuning: Tuning,
 }
 
 impl Analysis {
+    /// At least the shapes that fit `extent`, unless those are too many.
+    fn shapes(&self, extent: [usize; 2]) -> Option<Shapes> {
+        let mut spelt = self.spelt.lock();
+        let covering =
+            spelt.iter().find(|([rows, cols], _)| extent[0] <= *rows && extent[1] <= *cols);
+        if let Some((_, shapes)) = covering {
+            return Some(shapes.clone());
+        }
+        let spell = |player| shape::shapes(&self.rules, player, &self.alphabet, extent).ok_or(());
+        let shapes = Arc::new(Sides::try_from_fn(spell).ok()?);
+        spelt.push((extent, shapes.clone()));
+        Some(shapes)
+    }
+
     fn play_ends(&self, extent: [usize; 2]) -> bool {
         *self.ends.lock().entry(extent).or_insert_with(|| {
-            let shapes =
-                Player::BOTH.map(|p| shape::shapes(&self.rules, p, &self.alphabet, extent));
-            let [Some(left), Some(right)] = shapes else { return false };
-            shape::play_ends(left.iter().chain(&right), &self.alphabet)
+            self.shapes(extent).is_some_and(|shapes| {
+                let all = shapes.left.iter().chain(&shapes.right);
+                shape::play_ends(all.filter(|shape| shape.fits(extent)), &self.alphabet)
+            })
         })
     }
 }
@@ -99,6 +125,8 @@ impl Patterns {
                 .map(|rule| shape::fewest_cells(rule, &alphabet))
                 .min()
                 .unwrap_or(1),
+            needs_piece: rules.iter().all(|rule| shape::needs_piece(rule, &alphabet)),
+            spelt: Mutex::default(),
             symmetries: Symmetries::new(&rules, &alphabet),
             ends: Mutex::default(),
             rules,
@@ -148,7 +176,7 @@ impl Patterns {
 
     /// A small board as it is, and a large one in regions, which narrower bitboards may hold.
     fn parts(&self, store: &Store, board: &Grid) -> Sum<Grid> {
-        Cells { patterns: self, store, shortcuts: board.symbols().len() > WIDTHS[0] }
+        Cells { patterns: self, store, shortcuts: board.symbols().len() > u64::BITS as usize }
             .split(board.clone())
     }
 

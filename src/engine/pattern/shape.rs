@@ -22,6 +22,11 @@ impl Cell {
     pub fn is_required(&self) -> bool {
         self.class & 1 == 0
     }
+
+    /// The code that the cell needs, if it is required and just one will do.
+    pub fn only_code(&self) -> Option<u8> {
+        (self.is_required() && self.class.is_power_of_two()).then(|| self.class.ilog2() as u8)
+    }
 }
 
 /// One move, up to translation. Its cells are distinct, in the order in which the rule reads them.
@@ -36,6 +41,19 @@ impl Shape {
         self.0.iter_mut().for_each(|cell| cell.at = between(origin, cell.at));
         self
     }
+
+    pub fn fits(&self, extent: [usize; 2]) -> bool {
+        fits(&self.0, extent)
+    }
+}
+
+fn fits(cells: &[Cell], extent: [usize; 2]) -> bool {
+    let (mut low, mut high) = ([i64::MAX; 2], [i64::MIN; 2]);
+    for Cell { at, .. } in cells.iter().filter(|cell| cell.is_required()) {
+        low = [low[0].min(at[0]), low[1].min(at[1])];
+        high = [high[0].max(at[0]), high[1].max(at[1])];
+    }
+    (0..2).all(|axis| (high[axis].saturating_sub(low[axis]).max(0) as usize) < extent[axis])
 }
 
 pub fn between(from: Step, to: Step) -> Step {
@@ -53,7 +71,7 @@ pub fn shapes<'a>(
     let mut shapes = Vec::new();
     let mut speller = Speller::new(alphabet, extent, usize::MAX);
     for rule in rules.into_iter().filter(|rule| rule.movers[player]) {
-        let spelt = speller.steps(&rule.steps, [0, 0], &[], &mut |read| {
+        let spelt = speller.steps(&rule.steps, [0, 0], &mut Vec::new(), &mut |read| {
             if let Some(shape) = compose(read, alphabet)
                 && seen.insert(shape.clone().normal())
             {
@@ -95,8 +113,8 @@ fn compose(read: &[Cell], alphabet: &Alphabet) -> Option<Shape> {
 /// requires, and these are connected. So sets of cells that no offset joins are independent games.
 pub fn links(rules: &[Rule], alphabet: &Alphabet) -> Option<Vec<Step>> {
     const LOOK_BACK: usize = 32;
-    let mut links = FxHashSet::default();
-    let mut anchored = true;
+    let (mut links, mut required) = (FxHashSet::default(), Vec::<Step>::new());
+    let (mut anchored, anything) = (true, alphabet.all());
     // A repeated cell is required, so two rounds of each repeat show every pair of cells that are
     // read one after the other.
     let mut speller = Speller::new(alphabet, [usize::MAX; 2], 2);
@@ -108,12 +126,12 @@ pub fn links(rules: &[Rule], alphabet: &Alphabet) -> Option<Vec<Step>> {
             return None;
         }
         let look_back = if rule.has_repeats() { 1 } else { LOOK_BACK };
-        let spelt = speller.steps(&rule.steps, [0, 0], &[], &mut |read| {
-            let mut required: Vec<Step> = Vec::new();
+        let spelt = speller.steps(&rule.steps, [0, 0], &mut Vec::new(), &mut |read| {
+            required.clear();
             let Some(first) = read.iter().find(|cell| cell.is_required()) else {
                 return anchored = false;
             };
-            for cell in read.iter().filter(|cell| cell.class != alphabet.all()) {
+            for cell in read.iter().filter(|cell| cell.class != anything) {
                 let offsets = required.iter().rev().take(look_back).map(|&at| between(at, cell.at));
                 let link = offsets.min_by_key(|[rows, cols]| rows.abs() + cols.abs());
                 let link = link.unwrap_or(between(first.at, cell.at));
@@ -128,10 +146,20 @@ pub fn links(rules: &[Rule], alphabet: &Alphabet) -> Option<Vec<Step>> {
     anchored.then_some(links)
 }
 
+/// The codes that some cells must hold before any move by `rule`.
+fn prerequisites(rule: &Rule, alphabet: &Alphabet) -> impl Iterator<Item = Class> {
+    let once = rule.steps[0].from.iter().filter(|run| !run.repeats).flat_map(|run| &run.cells);
+    once.map(|&class| alphabet.codes(class)).filter(|codes| codes & 1 == 0)
+}
+
 /// How many cells every move by `rule` requires, at least.
 pub fn fewest_cells(rule: &Rule, alphabet: &Alphabet) -> u32 {
-    let once = rule.steps[0].from.iter().filter(|run| !run.repeats).flat_map(|run| &run.cells);
-    once.filter(|&&class| alphabet.codes(class) & 1 == 0).count() as u32
+    prerequisites(rule, alphabet).count() as u32
+}
+
+/// Whether every move by `rule` requires a cell that is not empty.
+pub fn needs_piece(rule: &Rule, alphabet: &Alphabet) -> bool {
+    prerequisites(rule, alphabet).any(|codes| codes & class_of(alphabet.empty()) == 0)
 }
 
 /// Whether play must end, by a proof that needs only the shapes.
@@ -193,23 +221,25 @@ impl<'a> Speller<'a> {
         &mut self,
         steps: &[Rewrite],
         start: Step,
-        read: &[Cell],
+        read: &mut Vec<Cell>,
         emit: &mut dyn FnMut(&[Cell]),
     ) -> ControlFlow<()> {
         let Some((step, later)) = steps.split_first() else {
             emit(read);
             return Continue(());
         };
+        let (earlier, mut counts) = (read.len(), vec![0; step.repeats()]);
         for &direction in &step.along {
-            let mut counts = vec![0; step.repeats()];
+            counts.fill(0);
             // The counts turn like an odometer, whose wheel `turned` is the last to have moved.
             let mut turned = None;
             loop {
-                let mut read = read.to_vec();
-                let end = self.lay(step, start, direction, &counts, &mut read)?;
-                let fits = counts.iter().all(|&n| n <= self.most_repeats) && self.fits(&read);
+                read.truncate(earlier);
+                let end = self.lay(step, start, direction, &counts, read)?;
+                let fits =
+                    counts.iter().all(|&n| n <= self.most_repeats) && fits(read, self.extent);
                 if fits {
-                    self.steps(later, end, &read, emit)?;
+                    self.steps(later, end, read, emit)?;
                 }
                 // Repeated cells must fit on the board, so a wheel that has overrun that is done.
                 let overrun =
@@ -263,13 +293,5 @@ impl<'a> Speller<'a> {
             None => return Break(()),
         }
         Continue(at)
-    }
-
-    fn fits(&self, read: &[Cell]) -> bool {
-        (0..2).all(|axis| {
-            let places = read.iter().filter(|cell| cell.is_required()).map(|cell| cell.at[axis]);
-            let span = places.clone().max().zip(places.min()).map_or(0, |(high, low)| high - low);
-            (span as usize) < self.extent[axis]
-        })
     }
 }

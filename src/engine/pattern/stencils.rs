@@ -2,22 +2,25 @@
 
 use super::bits::Bits;
 use super::layout::Layout;
-use super::matcher::Holders;
+use super::planes::{Holders, Planes};
 use super::shape::{Shape, between};
 
-pub struct Stencils<B> {
-    all: Vec<Stencil<B>>,
+pub struct Stencils<S: Planes> {
+    all: Vec<Stencil<S>>,
     /// So many come first, and the others [spread](Stencils::spread) nothing that those do not.
     needed: usize,
 }
 
 /// A shape, placed by its first cell.
-struct Stencil<B> {
+struct Stencil<S: Planes> {
     /// The places at which it lies inside the rectangle.
-    inside: B,
+    inside: S::Cells,
     /// Its first cells, with the very first repeated if they are too few, and the rest.
     first: [Hole; 3],
     rest: Box<[Hole]>,
+    /// The bits that the move flips, when the shape is at the first of its places.
+    flipped: S,
+    first_place: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -29,24 +32,32 @@ struct Hole {
     write: u8,
 }
 
-impl<B: Bits> Stencil<B> {
+impl Hole {
+    /// Where it is when its shape is at `place`.
+    fn cell<B: Bits>(&self, place: u32) -> B {
+        B::bit((place + u32::from(self.rotation)) % B::WIDTH)
+    }
+}
+
+impl<S: Planes> Stencil<S> {
     fn new(Shape(cells): &Shape, layout: Layout) -> Option<Self> {
-        let (mut inside, mut holes) = (!B::NONE, Vec::new());
+        let (mut inside, mut holes) = (!S::Cells::NONE, Vec::new());
         for cell in cells {
-            if !cell.is_required() || !cell.class.is_power_of_two() {
-                return None;
-            }
-            let (step, code) = (between(cells[0].at, cell.at), cell.class.ilog2() as u8);
-            let rotation = layout.offset(step).rem_euclid(B::WIDTH.into()) as u16;
+            let (step, code) = (between(cells[0].at, cell.at), cell.only_code()?);
+            let rotation = layout.offset(step).rem_euclid(S::Cells::WIDTH.into()) as u16;
             holes.push(Hole { rotation, code, write: cell.write.unwrap_or(code) });
             inside = inside & layout.reach(step);
         }
+        let first_place = inside.lowest();
+        let flips = |hole: &Hole| S::holding(hole.code ^ hole.write, hole.cell(first_place));
+        let flipped = holes.iter().fold(S::VOID, |all, hole| all | flips(hole));
         holes.resize(holes.len().max(3), *holes.first()?);
-        Some(Stencil { inside, first: [holes[0], holes[1], holes[2]], rest: holes[3..].into() })
+        let (first, rest) = ([holes[0], holes[1], holes[2]], holes[3..].into());
+        Some(Stencil { inside, first, rest, flipped, first_place })
     }
 
     #[inline(always)]
-    fn places(&self, holders: &Holders<B>) -> B {
+    fn places(&self, holders: &Holders<S::Cells>) -> S::Cells {
         let passing =
             |hole: &Hole| holders.0[usize::from(hole.code % 16)].rotated_down(hole.rotation.into());
         let [a, b, c] = &self.first;
@@ -59,10 +70,10 @@ impl<B: Bits> Stencil<B> {
     }
 }
 
-impl<B: Bits> Stencils<B> {
+impl<S: Planes> Stencils<S> {
     const MOST: usize = 32;
 
-    pub fn new(shapes: &[Shape], layout: Layout) -> Option<Self> {
+    pub fn new(shapes: &[&Shape], layout: Layout) -> Option<Self> {
         let few = Some(shapes).filter(|shapes| shapes.len() <= Self::MOST)?;
         let mut given: Vec<_> =
             few.iter().map(|shape| Stencil::new(shape, layout)).collect::<Option<_>>()?;
@@ -78,11 +89,10 @@ impl<B: Bits> Stencils<B> {
 
     /// Whether spreading from the cells of `stencil` alone reads and writes all that it does, as
     /// single jumps do for a multiple jump.
-    fn imply(&self, stencil: &Stencil<B>) -> bool {
-        let place = stencil.inside.lowest();
+    fn imply(&self, stencil: &Stencil<S>) -> bool {
         let holes = || stencil.first.iter().chain(&stencil.rest);
-        let cell = |hole: &Hole| B::bit((place + u32::from(hole.rotation)) % B::WIDTH);
-        let (mut possible, mut read) = (Holders([B::NONE; 16]), B::NONE);
+        let cell = |hole: &Hole| hole.cell::<S::Cells>(stencil.first_place);
+        let (mut possible, mut read) = (Holders([S::Cells::NONE; 16]), S::Cells::NONE);
         for hole in holes() {
             possible.0[usize::from(hole.code)] = possible.0[usize::from(hole.code)] | cell(hole);
         }
@@ -91,7 +101,17 @@ impl<B: Bits> Stencils<B> {
     }
 
     #[inline(always)]
-    pub fn count(&self, holders: &Holders<B>) -> u32 {
+    pub fn moves(&self, planes: S, moves: &mut Vec<S>) {
+        let holders = planes.holders();
+        for stencil in &self.all {
+            for by in (stencil.places(&holders) >> stencil.first_place).places() {
+                moves.push(planes ^ stencil.flipped << by);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn count(&self, holders: &Holders<S::Cells>) -> u32 {
         let mut count = 0;
         for stencil in &self.all {
             count += stencil.places(holders).count();
@@ -102,12 +122,12 @@ impl<B: Bits> Stencils<B> {
     /// Plays every move that `possible` allows without taking any code from a cell, and returns the
     /// cells that those moves read.
     #[inline(always)]
-    pub fn spread(&self, possible: &mut Holders<B>) -> B {
-        let mut read = B::NONE;
+    pub fn spread(&self, possible: &mut Holders<S::Cells>) -> S::Cells {
+        let mut read = S::Cells::NONE;
         for stencil in &self.all[..self.needed] {
             let places = stencil.places(possible);
             let mut write = |hole: &Hole| {
-                let cells = places.rotated_down(B::WIDTH - u32::from(hole.rotation));
+                let cells = places.rotated_down(S::Cells::WIDTH - u32::from(hole.rotation));
                 let holders = &mut possible.0[usize::from(hole.write % 16)];
                 (read, *holders) = (read | cells, *holders | cells);
             };

@@ -179,6 +179,10 @@ impl Symmetries {
         all.truncate(ENOUGH);
         Symmetries { impartial: moves.left == moves.right, all }
     }
+
+    pub fn some_transposes(&self) -> bool {
+        self.all.iter().any(|symmetry| symmetry.motion.transposes)
+    }
 }
 
 /// The identity, and then the ways to exchange codes in pairs: all of them for a small alphabet.

@@ -177,7 +177,7 @@ fn every_width_gives_the_same_values() {
             let cell = board.cell(place.map(|n| n as i64 - side as i64));
             cell.map_or(notation::OFF_BOARD, |cell| board.symbols()[cell])
         };
-        for side in [8, 11, 22, 30].into_iter().filter(|&side| side >= board.cols()) {
+        for side in [5, 8, 11, 22, 30].into_iter().filter(|&side| side >= board.cols()) {
             let large = Grid::from_fn(side, side, |cell| margin(side, cell));
             if let Some(bitboards) = patterns.bitboards(&[[side, side]]) {
                 assert_eq!(bitboards.value(store, &large).ok(), value, "{board} under {rules:?}");
@@ -185,6 +185,49 @@ fn every_width_gives_the_same_values() {
                 assert_eq!(patterns.value(store, &large).ok(), value, "{board} under {rules:?}");
             }
         }
+    });
+}
+
+/// Every bit of such a board is set, as in the bound with which the search for its least image starts.
+#[test]
+fn a_board_that_fills_its_words_keeps_its_sign() {
+    let rules = Player::BOTH.map(|player| {
+        let along = vec![if player == Player::Left { [1, 0] } else { [0, 1] }];
+        let steps = vec![PatternStep { from: "..".into(), to: "##".into(), along }];
+        PatternRule { movers: Sides::from_fn(|side| side == player), steps }
+    });
+    let (store, patterns) =
+        (crate::theory::plain::store(), Patterns::compile(&rules, b"").unwrap());
+    for (rows, cols, value) in [(1, 64, -32), (64, 1, 32)] {
+        let board = Grid::from_fn(rows, cols, |_| b'.');
+        assert_eq!(patterns.value(&store, &board), Ok(store.integer(value)));
+    }
+}
+
+/// Rules of two steps have too many shapes for stencils.
+#[test]
+fn listed_placements_give_the_values_of_the_rules_as_written() {
+    for_seeds(12, |store, seed| {
+        let rng = &mut Rng::with_seed(seed);
+        let along = [STEPS[5], STEPS[7]].concat();
+        let rules = Player::BOTH.map(|player| {
+            let piece = if player == Player::Left { "x" } else { pick(rng, &["x", "o", "o"]) };
+            let firsts = [("P(.)*.", ".(.)*P"), ("P.", ".P"), ("P.", "#P")];
+            let steps = [pick(rng, &firsts), pick(rng, &[("P(.)*.", "P(.)*#"), ("P.", "P#")])];
+            let steps = steps.map(|(from, to)| PatternStep {
+                from: from.replace('P', piece),
+                to: to.replace('P', piece),
+                along: along.clone(),
+            });
+            PatternRule { movers: Sides::from_fn(|side| side == player), steps: steps.into() }
+        });
+        let patterns = Patterns::tuned(&rules, b"o", hasty(rng)).unwrap();
+        let (rows, cols) = pick(rng, &[(3, 3), (2, 5), (4, 3), (3, 4)]);
+        let mut symbols = b"xxo....#####"[..rows * cols].to_vec();
+        rng.shuffle(&mut symbols);
+        let board = Grid::from_fn(rows, cols, |cell| symbols[cell]);
+        let value = plain_value(&patterns, store, &board);
+        assert_eq!(patterns.value(store, &board), value, "{board} under {rules:?}");
     });
 }
 

@@ -66,7 +66,7 @@ impl<B: Bits> Tile<B> {
 impl<B: Bits> Tiling<B> {
     const MOST_TILES: usize = 8;
 
-    pub fn new(shapes: &Sides<Vec<Shape>>, layout: Layout) -> Option<Self> {
+    pub fn new(shapes: &Sides<Vec<&Shape>>, layout: Layout) -> Option<Self> {
         let tiles = |player: Player| {
             let few = Some(&shapes[player]).filter(|shapes| shapes.len() <= Self::MOST_TILES)?;
             few.iter().map(|shape| Tile::new(shape, layout)).collect::<Option<_>>()

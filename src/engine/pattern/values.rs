@@ -1,13 +1,13 @@
 //! The values of regions, in a table that threads read without a lock.
 
+use std::hint::select_unpredictable;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use parking_lot::Mutex;
 
-use super::bits::Bits;
-use super::layout::Planes;
+use super::planes::{Planes, scrambled};
 use crate::budget::Budget;
 use crate::engine::table::prefetch;
 use crate::theory::Game;
@@ -17,13 +17,13 @@ use crate::theory::Game;
 ///
 /// A full table is copied into a larger one. It stays, since other threads may be reading it, and
 /// what they add to it meanwhile is only worked out again.
-pub struct Values<B, const P: usize> {
+pub struct Values<S: Planes> {
     tables: [OnceLock<Box<[AtomicU64]>>; 32],
     /// The current table is `tables[bits]`, and has `2^bits` slots.
     bits: AtomicUsize,
     /// The number of entries, estimated from a sample.
     filled: Mutex<usize>,
-    _planes: std::marker::PhantomData<B>,
+    _planes: std::marker::PhantomData<S>,
 }
 
 /// The head of a slot that a thread has taken and not yet filled.
@@ -31,9 +31,10 @@ const TAKEN: u64 = u64::MAX;
 const FIRST_BITS: usize = 10;
 const SAMPLE: u64 = 16;
 
-impl<B: Bits, const P: usize> Values<B, P> {
-    const WORDS: usize = B::WIDTH as usize / 64;
-    const SLOT: usize = 1 + P * Self::WORDS;
+impl<S: Planes> Values<S> {
+    const SLOT: usize = 1 + S::WORDS;
+    /// So many slots are compared at once, without a branch, if they share a line of the cache.
+    const GROUP: usize = if Self::SLOT == 2 { 4 } else { 1 };
 
     pub fn new() -> Self {
         let (tables, filled, _planes) = Default::default();
@@ -49,52 +50,54 @@ impl<B: Bits, const P: usize> Values<B, P> {
         (self.tables[bits].get().expect("a table is made before it is current"), bits)
     }
 
+    /// The first slot of the group where the search for an entry starts.
     #[inline(always)]
-    fn hash(frame: u16, word: impl Fn(usize) -> u64) -> u64 {
-        let mix =
-            |hash: u64, i| (hash.rotate_left(29) ^ word(i)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let hash = (0..Self::SLOT - 1).fold(u64::from(frame) << 24, mix);
-        (hash ^ hash >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
-    }
-
-    #[inline(always)]
-    fn words(planes: &Planes<B, P>) -> impl Fn(usize) -> u64 + Copy {
-        |i| planes[i / Self::WORDS].word(i % Self::WORDS)
+    fn home(hash: u64, bits: usize) -> usize {
+        (hash >> (64 - bits)) as usize & !(Self::GROUP - 1)
     }
 
     /// Starts to bring a region's slot into the processor's cache.
     #[inline(always)]
-    pub fn prefetch(&self, frame: u16, planes: &Planes<B, P>) {
+    pub fn prefetch(&self, frame: u16, planes: S) {
         let (table, bits) = self.table();
-        let index = (Self::hash(frame, Self::words(planes)) >> (64 - bits)) as usize;
+        let index = Self::home(planes.scrambled(frame.into()), bits);
         prefetch(table.as_ptr().wrapping_add(index * Self::SLOT));
     }
 
     #[inline(always)]
-    pub fn get(&self, frame: u16, planes: &Planes<B, P>) -> Option<Game> {
-        let ((table, bits), word) = (self.table(), Self::words(planes));
-        let mut index = (Self::hash(frame, word) >> (64 - bits)) as usize;
-        for _ in 0..1usize << bits {
-            let slot = &table[index * Self::SLOT..][..Self::SLOT];
-            let head = slot[0].load(Acquire);
-            let differs = |any, i: usize| any | slot[i + 1].load(Relaxed) ^ word(i);
-            if (0..Self::SLOT - 1).fold(head >> 32 ^ u64::from(frame), differs) == 0 && head != 0 {
-                return Some(Game::from_bits(head as u32));
+    pub fn get(&self, frame: u16, planes: S) -> Option<Game> {
+        let (table, bits) = self.table();
+        let home = Self::home(planes.scrambled(frame.into()), bits);
+        let mut index = home;
+        loop {
+            let (mut found, mut head) = (0, 0);
+            for slot in
+                table[index * Self::SLOT..][..Self::GROUP * Self::SLOT].chunks_exact(Self::SLOT)
+            {
+                head = slot[0].load(Acquire);
+                let differs = |any, i: usize| any | slot[i + 1].load(Relaxed) ^ planes.word(i);
+                let differences = (0..S::WORDS).fold(head >> 32 ^ u64::from(frame), differs);
+                found = select_unpredictable(differences == 0, head as u32, found);
             }
-            if head == 0 {
-                break;
+            if found != 0 {
+                return Some(Game::from_bits(found));
             }
-            index = (index + 1) & ((1 << bits) - 1);
+            index = (index + Self::GROUP) & ((1 << bits) - 1);
+            if head == 0 || index == home {
+                return None;
+            }
         }
-        None
     }
 
     #[inline]
-    pub fn insert(&self, frame: u16, planes: &Planes<B, P>, value: Game, budget: &Budget) {
+    pub fn insert(&self, frame: u16, planes: S, value: Game, budget: &Budget) {
         let head = u64::from(frame) << 32 | u64::from(value.to_bits());
-        let hash = Self::place(self.table(), head, Self::words(planes), |head| {
-            head.compare_exchange(0, TAKEN, Relaxed, Relaxed).is_ok()
-        });
+        let hash = Self::place(
+            self.table(),
+            head,
+            |i| planes.word(i),
+            |head| head.compare_exchange(0, TAKEN, Relaxed, Relaxed).is_ok(),
+        );
         if (hash >> 20).is_multiple_of(SAMPLE) {
             self.count(budget);
         }
@@ -108,9 +111,9 @@ impl<B: Bits, const P: usize> Values<B, P> {
         word: impl Fn(usize) -> u64 + Copy,
         take: impl Fn(&AtomicU64) -> bool,
     ) -> u64 {
-        let hash = Self::hash((head >> 32) as u16, word);
+        let hash = scrambled(head >> 32, (0..S::WORDS).map(word));
         for probe in 0..1usize << bits {
-            let index = ((hash >> (64 - bits)) as usize + probe) & ((1 << bits) - 1);
+            let index = (Self::home(hash, bits) + probe) & ((1 << bits) - 1);
             let slot = &table[index * Self::SLOT..][..Self::SLOT];
             if slot[0].load(Relaxed) == 0 && take(&slot[0]) {
                 (0..Self::SLOT - 1).for_each(|i| slot[i + 1].store(word(i), Relaxed));

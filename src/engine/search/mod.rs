@@ -15,7 +15,6 @@ mod winner;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use self::bounds::Traits;
-use self::family::Terms;
 pub use self::family::{Family, Floor, Halt, MOVE, PRICELESS, Step, Term};
 pub use self::recent::Likeness;
 use self::recent::Recent;
@@ -184,9 +183,9 @@ impl<'a, F: Family> Search<'a, F> {
             wants_larger: false,
             depth: 0,
             open: Vec::new(),
-            moves: Vec::new(),
-            values: Vec::new(),
-            lacking: Vec::new(),
+            moves: Vec::with_capacity(64),
+            values: Vec::with_capacity(128),
+            lacking: Vec::with_capacity(128),
             recent: Recent::default(),
             unseen: Vec::new(),
             traits: Vec::new(),
@@ -297,16 +296,6 @@ impl<'a, F: Family> Search<'a, F> {
     fn list_moves(&mut self, part: F::Part, player: Player) -> Step<()> {
         self.moves.clear();
         self.family.moves(part, player, &mut self.moves)
-    }
-
-    /// The parts and the value that a move in `term` leaves.
-    #[inline]
-    fn play(&self, term: Term<F::Part>, choice: F::Move, terms: &mut Terms<F>) -> Step<Game> {
-        let rest = self.family.play(term.part, choice, |left| {
-            self.family.prefetch(left.part);
-            terms.push(left.negated_if(term.is_negated()));
-        })?;
-        Ok(rest.negated_if(term.is_negated()))
     }
 }
 

@@ -24,20 +24,14 @@ impl<F: Family> Default for State<F> {
 }
 
 impl<F: Family> State<F> {
-    /// A copy that lacks the term at `index`, if there is one.
-    #[inline]
-    pub fn without_term(&self, index: usize) -> Self {
-        let mut copy = State::<F> { simple: self.simple, ..State::default() };
-        for (_, &term) in self.terms.iter().enumerate().filter(|&(at, _)| at != index) {
-            copy.terms.push(term);
+    /// Fills an empty state with `other`, but for its term at `index` if there is one.
+    #[inline(always)]
+    pub fn copy_without_term(&mut self, other: &Self, index: usize) {
+        self.simple = other.simple;
+        for (_, &term) in other.terms.iter().enumerate().filter(|&(at, _)| at != index) {
+            self.terms.push(term);
         }
-        self.intricate.iter().for_each(|&g| copy.intricate.push(g));
-        copy
-    }
-
-    #[inline]
-    pub fn copy(&self) -> Self {
-        self.without_term(usize::MAX)
+        other.intricate.iter().for_each(|&g| self.intricate.push(g));
     }
 
     /// `g - g` is zero only if play in `g` must end, which `cancels` says.
@@ -69,11 +63,15 @@ impl<F: Family> State<F> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn add_term<P: Copy + Ord>(terms: &mut SmallVec<[Term<P>; 4]>, term: Term<P>, cancels: bool) {
     if terms.last().is_none_or(|last| last.part < term.part) {
         return terms.push(term);
     }
+    insert_term(terms, term, cancels);
+}
+
+fn insert_term<P: Copy + Ord>(terms: &mut SmallVec<[Term<P>; 4]>, term: Term<P>, cancels: bool) {
     match terms.iter().position(|&other| cancels && other == -term) {
         Some(at) => drop(terms.remove(at)),
         None => terms.insert(terms.partition_point(|&other| other < term), term),

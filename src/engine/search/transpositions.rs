@@ -102,18 +102,43 @@ impl Bucket {
         }
     }
 
-    /// Changes the entries, unless another thread is doing so.
+    /// Runs `write`, unless another thread is writing.
     #[inline]
-    fn edit(&self, edit: impl FnOnce(&mut Entries)) {
+    fn locked(&self, write: impl FnOnce()) {
         let version = self.version.load(Relaxed) & !1;
         if self.version.compare_exchange(version, version + 1, Acquire, Relaxed).is_ok() {
             fence(Release);
-            let mut words = [0; WORDS + 1];
-            words.iter_mut().zip(&self.words).for_each(|(word, kept)| *word = kept.load(Relaxed));
-            edit(&mut words);
-            self.words.iter().zip(words).for_each(|(kept, word)| kept.store(word, Relaxed));
+            write();
             self.version.store(version + 2, Release);
         }
+    }
+
+    /// Only while the bucket is locked.
+    fn rewrite(&self, edit: impl FnOnce(&mut Entries)) {
+        let mut words = [0; WORDS + 1];
+        words.iter_mut().zip(&self.words).for_each(|(word, kept)| *word = kept.load(Relaxed));
+        edit(&mut words);
+        self.words.iter().zip(words).for_each(|(kept, word)| kept.store(word, Relaxed));
+    }
+
+    fn edit(&self, edit: impl FnOnce(&mut Entries)) {
+        self.locked(|| self.rewrite(edit));
+    }
+
+    #[inline]
+    fn insert(&self, first: u64, rest: &[u64]) {
+        self.locked(|| {
+            let length = |at: usize| self.words.get(at).map_or(0, |w| w.load(Relaxed) & LENGTH);
+            let mut used = 0;
+            while length(used) != 0 {
+                used += length(used) as usize;
+            }
+            let Some([head, tail @ ..]) = self.words.get(used..=used + rest.len()) else {
+                return self.rewrite(|words| admit(words, first, rest));
+            };
+            head.store(first, Relaxed);
+            tail.iter().zip(rest).for_each(|(kept, &word)| kept.store(word, Relaxed));
+        });
     }
 }
 
@@ -175,7 +200,7 @@ impl Transpositions {
         let (digest, mask) = (digest(entry), self.mask.load(Acquire));
         let cost = u64::from((work | 1).ilog2()) << COST_SHIFT;
         let first = entry[0] | entry.len() as u64 | cost | if answer { ANSWER } else { 0 };
-        self.bucket(digest as usize & mask).edit(|words| admit(words, first, &entry[1..]));
+        self.bucket(digest as usize & mask).insert(first, &entry[1..]);
         let sample = Self::SAMPLE.min(mask as u64 / 16 + 1);
         if (digest >> 40) & (sample - 1) == 0 {
             self.count(entry.len() * sample as usize, budget);

@@ -29,6 +29,21 @@ struct Horse<F: Family> {
     rest: Game,
 }
 
+/// Plays a move, and appends the terms that it leaves with the number of its `option`.
+#[inline(always)]
+fn list_terms<F: Family>(
+    family: &F,
+    part: F::Part,
+    choice: F::Move,
+    option: u32,
+    terms: &mut Vec<(Term<F::Part>, u32)>,
+) -> Step<Game> {
+    family.play(part, choice, |term| {
+        family.prefetch(term.part);
+        terms.push((term, option));
+    })
+}
+
 impl<F: Family> Search<'_, F> {
     /// The value of `part`, by the method that suits it.
     pub(super) fn value(&mut self, part: F::Part) -> Step<Game> {
@@ -50,43 +65,52 @@ impl<F: Family> Search<'_, F> {
     /// Either method can be the faster by far, so they are tried in rounds of growing length.
     ///
     /// Lazy forms get a short trial, in which they climb a line of good play from its end. The plain
-    /// method then evaluates the highest part that they reached over again, which it would have to
-    /// do anyway. If it keeps up, it gets the rest of the round.
+    /// method then evaluates the same parts over again, which it would have to do anyway. Whichever
+    /// needed less work gets the rest of the round. A trial that finishes little changes nothing.
     fn race(&mut self, part: F::Part) -> Step<Game> {
-        let (mut line, mut player) = (vec![part], Player::Left);
-        while let Some(best) = self.ranked_options(line[line.len() - 1], player)?.first()
-            && let Some(largest) = best.terms.last()
-        {
-            line.push(largest.part);
-            player = player.opponent();
-        }
+        let mut line = self.line_of_play(part)?;
         let mut trial = self.knowledge.tuning.head_start;
-        let mut round = 16 * trial;
+        let (mut round, mut is_lazy) = (32 * trial, false);
         loop {
-            let (start, mut reached) = (self.work, None);
+            let (start, mut reached, mut work) = (self.work, Vec::new(), 0);
             self.within(trial, |search| {
                 while let Some(&lowest) = line.last() {
                     if search.family.known(lowest).is_none() {
-                        search.lazy(lowest)?;
-                        reached = Some((lowest, search.work - start));
+                        search.lazy_afresh(lowest)?;
+                        reached.push(lowest);
+                        work = search.work - start;
                     }
                     line.pop();
                 }
                 Ok(())
             })?;
-            let keeps_up = match reached.filter(|_| !line.is_empty()) {
-                Some((highest, work)) => {
-                    self.within(2 * work, |search| search.eager_afresh(highest))?.is_some()
-                }
-                None => true,
-            };
-            let method = if keeps_up { Self::eager } else { Self::lazy };
+            if !line.is_empty() && work >= trial / 8 {
+                let again = |search: &mut Self| {
+                    reached.iter().try_for_each(|&part| search.eager_afresh(part).map(drop))
+                };
+                is_lazy = self.within(work, again)?.is_none();
+            }
+            let method = if is_lazy { Self::lazy } else { Self::eager };
             if let Some(value) = self.within(round, |search| method(search, part))? {
                 return Ok(value);
             }
-            trial = trial.saturating_mul(if reached.is_some() { 4 } else { 2 });
+            trial = trial.saturating_mul(if reached.is_empty() { 2 } else { 4 });
             round = round.saturating_mul(4);
         }
+    }
+
+    /// The largest part that each move leaves, when both players make their best-looking moves to the
+    /// end. One who has no move passes.
+    fn line_of_play(&mut self, part: F::Part) -> Step<Vec<F::Part>> {
+        let (mut line, mut player, mut passes) = (vec![part], Player::Left, 0);
+        while passes < 2 {
+            let options = self.ranked_options(line[line.len() - 1], player)?;
+            let largest = options.first().and_then(|best| best.terms.last());
+            line.extend(largest.map(|term| term.part));
+            passes = if largest.is_some() { 0 } else { passes + 1 };
+            player = player.opponent();
+        }
+        Ok(line)
     }
 
     /// The value of `part` from those of all its options.
@@ -138,9 +162,10 @@ impl<F: Family> Search<'_, F> {
             *total = self.store.add(*total, value.negated_if(term.is_negated()));
         }
 
-        for (likeness, option) in self.unseen.drain(first_unseen..) {
+        for &(likeness, option) in &self.unseen[first_unseen..] {
             self.recent.insert(likeness, self.values[option as usize]);
         }
+        self.unseen.truncate(first_unseen);
         let (left, right) = self.values[first..].split_at(lefts);
         let value = if impartial {
             impartial_value(self.store, left)
@@ -156,25 +181,39 @@ impl<F: Family> Search<'_, F> {
     #[inline]
     fn push_options(&mut self, part: F::Part, player: Player) -> Step<()> {
         self.list_moves(part, player)?;
+        let first = self.values.len();
         let Tuning { wide, recent, .. } = self.knowledge.tuning;
         // A short search does not pay for the table.
-        let is_wide = self.moves.len() >= wide && self.work >= recent as u64 / 4;
-        if is_wide && !self.recent.is_open() {
-            self.recent.open(recent);
+        if self.moves.len() >= wide && self.work >= recent as u64 / 4 {
+            return self.push_wide_options(part);
         }
-        for &choice in &self.moves {
-            let option = self.values.len() as u32;
-            if is_wide && let Some(likeness) = self.family.likeness(part, choice) {
-                if let Some(value) = self.recent.get(likeness) {
-                    self.values.push(value);
-                    continue;
+        for (option, &choice) in (first as u32..).zip(&self.moves) {
+            self.values.push(list_terms(self.family, part, choice, option, &mut self.lacking)?);
+        }
+        Ok(())
+    }
+
+    /// Looks up all the moves first, without a branch, and then plays those that are not recent.
+    fn push_wide_options(&mut self, part: F::Part) -> Step<()> {
+        self.recent.open(self.knowledge.tuning.recent);
+        for moves in self.moves.chunks(64) {
+            let (first, mut missing) = (self.values.len(), 0u64);
+            self.values.extend(moves.iter().enumerate().map(|(index, &choice)| {
+                let likeness = self.family.likeness(part, choice);
+                let (found, value) = likeness.map_or((false, Game::ZERO), |l| self.recent.get(l));
+                missing |= u64::from(!found) << index;
+                value
+            }));
+            while missing != 0 {
+                let index = missing.trailing_zeros() as usize;
+                missing &= missing - 1;
+                let (choice, option) = (moves[index], (first + index) as u32);
+                if let Some(likeness) = self.family.likeness(part, choice) {
+                    self.unseen.push((likeness, option));
                 }
-                self.unseen.push((likeness, option));
+                self.values[first + index] =
+                    list_terms(self.family, part, choice, option, &mut self.lacking)?;
             }
-            self.values.push(self.family.play(part, choice, |term| {
-                self.family.prefetch(term.part);
-                self.lacking.push((term, option));
-            })?);
         }
         Ok(())
     }
@@ -186,6 +225,10 @@ impl<F: Family> Search<'_, F> {
         if let Some(value) = self.affordable(part)? {
             return Ok(value);
         }
+        self.lazy_afresh(part)
+    }
+
+    fn lazy_afresh(&mut self, part: F::Part) -> Step<Game> {
         let value = deeper(|| self.lazy_form(part))?;
         self.family.remember(part, value);
         Ok(value)

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Search;
-use super::family::{Family, Halt, MOVE, Step, Term, Terms};
+use super::family::{Family, Halt, MOVE, Step, Term};
 use super::state::State;
 use super::transpositions::Key;
 use crate::budget::deeper;
@@ -163,7 +163,8 @@ impl<F: Family> Search<'_, F> {
                 1 => choices[1..].sort_by_key(|&(gain, _)| -gain),
                 _ => {}
             }
-            let mut next = self.after(state, choices[turn].1)?;
+            let mut next = State::default();
+            self.make_move(state, choices[turn].1, &mut next)?;
             match self.wins(&mut next, mover.opponent(), 0 < turn && turn < count)? {
                 Some(false) => return Ok(true),
                 Some(true) => {}
@@ -215,23 +216,31 @@ impl<F: Family> Search<'_, F> {
         ((middle(option) - middle(g)) * i64::from(MOVE) / self.unit) as i32 - MOVE
     }
 
+    /// Puts what `choice` leaves of `state` into `next`, which is empty.
     #[inline]
-    fn after(&mut self, state: &State<F>, choice: Choice<F::Move>) -> Step<State<F>> {
-        let mut next;
+    fn make_move(
+        &mut self,
+        state: &State<F>,
+        choice: Choice<F::Move>,
+        next: &mut State<F>,
+    ) -> Step<()> {
+        let moved = if let Choice::Term(index, _) = choice { index as usize } else { usize::MAX };
+        next.copy_without_term(state, moved);
         match choice {
-            Choice::Term(index, choice) => {
-                let mut terms = Terms::<F>::new();
-                let rest = self.play(state.terms[index as usize], choice, &mut terms)?;
-                next = state.without_term(index as usize);
-                self.add(&mut next, &terms, rest);
+            Choice::Term(_, choice) => {
+                let (family, term) = (self.family, state.terms[moved]);
+                let rest = family.play(term.part, choice, |left| {
+                    family.prefetch(left.part);
+                    next.add_term(left.negated_if(term.is_negated()), family.is_loop_free());
+                })?;
+                self.add_value(next, rest.negated_if(term.is_negated()));
             }
-            Choice::Simple(option) => next = State { simple: option, ..state.copy() },
+            Choice::Simple(option) => next.simple = option,
             Choice::Intricate(index, option) => {
-                next = state.copy();
                 next.intricate.remove(index as usize);
-                self.add_value(&mut next, option);
+                self.add_value(next, option);
             }
         }
-        Ok(next)
+        Ok(())
     }
 }

@@ -8,7 +8,7 @@ use crate::budget::Budget;
 use crate::theory::Game;
 
 /// Few enough to stay in a processor's second-level cache.
-const FIRST_SLOTS: usize = 1 << 14;
+const FIRST_BYTES: usize = 128 << 10;
 const MOST_BYTES: usize = 64 << 20;
 /// One insertion in this many is counted, so that threads seldom touch the counter.
 const SAMPLE: u64 = 256;
@@ -52,7 +52,9 @@ impl<const WORDS: usize, const BITS: usize> PairCache<WORDS, BITS> {
     pub fn new() -> Self {
         PairCache {
             slots: OnceLock::new(),
-            index_mask: AtomicUsize::new(FIRST_SLOTS.max(1 << BITS) - 1),
+            index_mask: AtomicUsize::new(
+                (1 << (FIRST_BYTES / size_of::<[u64; WORDS]>()).ilog2().max(BITS as u32)) - 1,
+            ),
             insertions: Counter::default(),
         }
     }

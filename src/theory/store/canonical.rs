@@ -3,6 +3,8 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::cache::Key;
+use super::dominance::Room;
 use super::sketch::Sketch;
 use super::{Options, Store};
 use crate::budget::deeper;
@@ -11,57 +13,47 @@ use crate::theory::{Dyadic, Game, Nus, Player, Sides, mex};
 impl Store {
     /// The value of `<left|right>`.
     pub fn make(&self, left: &[Game], right: &[Game]) -> Game {
-        const FEW: usize = 3;
-        let given = Sides { left, right };
-        let sketch = self.sketch_form(given);
+        let sketch = self.sketch_form(Sides { left, right });
         if let Some(x) = sketch.fitting_number() {
             return self.fixed_point_number(x);
         }
+        let (mut lefts, mut rights) = (Room::default(), Room::default());
+        let left = self.keep_best(Player::Left, left, sketch.left.ceiling - 1, &mut lefts);
+        let right = self.keep_best(Player::Right, right, sketch.right.ceiling - 1, &mut rights);
+        let simplified = || {
+            let mut form = Sides::<Options>::default();
+            left.iter().for_each(|&option| form.left.push(option));
+            right.iter().for_each(|&option| form.right.push(-option));
+            self.simplified(&mut form, sketch)
+        };
+        let (&[left], &[right]) = (left, right) else { return simplified() };
+        let key = Key::new(left, right);
+        self.pairs.get(key).map(Game::from_bits).unwrap_or_else(|| {
+            let g = simplified();
+            self.pairs.insert(key, g.to_bits(), &self.budget);
+            g
+        })
+    }
+
+    /// The value of a form that has no dominated option, and is no fixed-point number.
+    #[inline(never)]
+    fn simplified(&self, form: &mut Sides<Options>, sketch: Sketch) -> Game {
         if sketch.is_narrow()
-            && let Some(g) = self.narrow_shortcut(given)
+            && let Some(g) = self.narrow_shortcut(Sides { left: &form.left, right: &form.right })
         {
             return g;
         }
-
-        let mut form = Sides::<Options>::default();
-        for player in Player::BOTH {
-            if given[player].len() <= FEW {
-                self.keep_undominated(player, given[player], &mut form[player]);
-            } else {
-                let contenders = self.contenders(player, given[player], sketch[player].ceiling - 1);
-                self.keep_undominated(player, &contenders, &mut form[player]);
-            }
+        let mut scratch = Scratch::new(self, form, sketch);
+        let left = scratch.bypass_reversible(Player::Left);
+        let right = scratch.bypass_reversible(Player::Right);
+        if let Some(options) = left {
+            form.left = self.undominated(Player::Left, &options);
         }
-        let mut scratch = Scratch::new(self, &form, sketch);
-        let bypassed = Sides::from_fn(|player| scratch.bypass_reversible(player));
-        let Sides { left, right } = bypassed;
-        for (player, options) in [(Player::Left, left), (Player::Right, right)] {
-            if let Some(options) = options {
-                form[player].clear();
-                self.keep_undominated(player, &options, &mut form[player]);
-            }
+        if let Some(options) = right {
+            form.right = self.undominated(Player::Right, &options);
         }
-        let nus = if sketch.is_narrow() { self.recognise_nus(&form) } else { None };
-        nus.unwrap_or_else(|| self.intern(&mut form, sketch))
-    }
-
-    /// The games without most repeats, and without those that the sketches put below `floor`, a
-    /// number that one of them reaches. Nothing here branches on a game, so it is far quicker than
-    /// comparing them.
-    #[inline(always)]
-    fn contenders(&self, player: Player, games: &[Game], floor: i32) -> SmallVec<[Game; 64]> {
-        let mut contenders = SmallVec::from_slice(games);
-        let (slots, mut kept, mut seen) = (&mut contenders[..], 0, [0; 32]);
-        for &g in games {
-            let sketch = self.sketch(g).negated_if(player == Player::Right);
-            let is_beaten = (sketch.left.ceiling <= floor) & (-sketch.right.ceiling < floor);
-            let bucket = g.to_bits().wrapping_mul(0x9e37_79b9) >> 27;
-            let is_new = std::mem::replace(&mut seen[bucket as usize], g.to_bits()) != g.to_bits();
-            slots[kept] = g;
-            kept += usize::from(is_new & !is_beaten);
-        }
-        contenders.truncate(kept);
-        contenders
+        let nus = if sketch.is_narrow() { self.recognise_nus(form) } else { None };
+        nus.unwrap_or_else(|| self.intern(form, sketch))
     }
 
     /// The simplicity rule off the scale of sketches, and the mex rule.
@@ -97,61 +89,6 @@ impl Store {
         };
         let ends = low.into_iter().chain(high).filter(fits);
         ends.chain(inside).min_by_key(Dyadic::birthday)
-    }
-
-    /// The distinct games that `player` likes no other game better than.
-    pub fn undominated(&self, player: Player, games: &[Game]) -> Options {
-        let mut kept = Options::new();
-        self.keep_undominated(player, games, &mut kept);
-        kept
-    }
-
-    #[inline]
-    fn keep_undominated(&self, player: Player, games: &[Game], kept: &mut Options) {
-        const MANY: usize = 64;
-        match games {
-            [] => {}
-            [only] => kept.push(*only),
-            _ if games.len() < MANY => self.keep_best(player, games.iter().copied(), kept),
-            _ => {
-                // Distinct nimbers are confused, so they need no comparing with one another.
-                let (mut nimbers, others): (Vec<Game>, Vec<Game>) =
-                    games.iter().partition(|g| g.is_nimber());
-                self.keep_best(player, others.into_iter().inspect(|_| self.budget.poll()), kept);
-                nimbers.sort_unstable();
-                nimbers.dedup();
-                nimbers.retain(|&g| !kept.iter().any(|&h| self.at_least(player, h, g)));
-                kept.retain(|g| !nimbers.iter().any(|&h| self.at_least(player, h, *g)));
-                kept.extend(nimbers);
-            }
-        }
-    }
-
-    #[inline]
-    fn keep_best(&self, player: Player, games: impl Iterator<Item = Game>, kept: &mut Options) {
-        let negated = player == Player::Right;
-        let mut best: SmallVec<[(Game, Sketch); 16]> = SmallVec::new();
-        let le = |(g, of_g), (h, of_h)| {
-            Sketch::settles_le(of_g, of_h).unwrap_or_else(|| self.le_closely(g, h))
-        };
-        'games: for g in games {
-            let g = g.negated_if(negated);
-            let new = (g, self.sketch(g));
-            let (rivals, mut survivors) = (&mut best[..], 0);
-            for i in 0..rivals.len() {
-                // The rivals are confused with one another, so once one falls none can beat `new`.
-                if survivors == i && le(new, rivals[i]) {
-                    continue 'games;
-                }
-                if !le(rivals[i], new) {
-                    rivals[survivors] = rivals[i];
-                    survivors += 1;
-                }
-            }
-            best.truncate(survivors);
-            best.push(new);
-        }
-        kept.extend(best.iter().map(|(g, _)| g.negated_if(negated)));
     }
 
     /// The number plus ups plus a nimber whose canonical form this is, if any.

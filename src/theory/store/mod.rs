@@ -7,6 +7,7 @@
 mod arena;
 mod cache;
 mod canonical;
+mod dominance;
 mod intern;
 mod memo;
 mod order;
@@ -37,6 +38,8 @@ pub struct Store {
     names: Names,
     orders: PairCache<1, 1>,
     sums: PairCache<2, 16>,
+    /// The values of forms with one option a side.
+    pairs: PairCache<3, 11>,
     pub(super) memos: Box<Memos>,
 }
 
@@ -83,6 +86,7 @@ impl Store {
             names: Names::new(),
             orders: PairCache::new(),
             sums: PairCache::new(),
+            pairs: PairCache::new(),
             memos: Box::default(),
         };
         let first = [store.integer(0), store.nimber(1), store.ups(1), store.integer(1)];
@@ -95,8 +99,8 @@ impl Store {
         &self.budget
     }
 
-    /// Drops the exact tables of results. Games keep their names, and the two lossy caches stay,
-    /// since neither grows past a sixteenth of the memory limit.
+    /// Drops the exact tables of results. Games keep their names, and the lossy caches stay,
+    /// since none grows past a sixteenth of the memory limit.
     pub fn forget(&self) {
         self.memos.forget();
     }

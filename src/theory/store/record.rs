@@ -2,8 +2,8 @@
 //!
 //! | Words | Hold |
 //! |---|---|
-//! | 0, 1 | Left's and Right's ceilings |
-//! | 2, 3 | For each player, the probes and above them the count of options |
+//! | 0, 2 | Left's and Right's ceilings |
+//! | 1, 3 | For each player, the probes and above them the count of options |
 //! | then | Left's options and Right's, each sorted by name |
 //! | then | For a number plus ups plus a nimber: mantissa (2), exponent, ups (2), star (2) |
 //!
@@ -11,7 +11,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::sketch::{Sketch, View};
+use super::sketch::{self, Sketch, View};
 use super::{Options, Store};
 use crate::budget::Stop;
 use crate::theory::{Dyadic, Game, Nus, Player, Sides};
@@ -37,20 +37,27 @@ impl<'a> Record<'a> {
 
     #[inline(always)]
     fn side(self, player: Player) -> usize {
-        usize::from((player == Player::Right) != self.negated)
+        usize::from(player == Player::Right) ^ usize::from(self.negated)
     }
 
     #[inline(always)]
     fn count(self, side: usize) -> usize {
-        (self.word(2 + side) >> 16) as usize
+        (self.word(2 * side + 1) >> 16) as usize
+    }
+
+    #[inline(always)]
+    pub fn ceiling(self, player: Player) -> i32 {
+        self.word(2 * self.side(player)) as i32
+    }
+
+    #[inline(always)]
+    pub fn probes(self, player: Player) -> u16 {
+        self.word(2 * self.side(player) + 1) as u16
     }
 
     #[inline(always)]
     pub fn sketch(self) -> Sketch {
-        let view = |player| {
-            let side = self.side(player);
-            View { ceiling: self.word(side) as i32, probes: self.word(2 + side) as u16 }
-        };
+        let view = |player| View { ceiling: self.ceiling(player), probes: self.probes(player) };
         Sides { left: view(Player::Left), right: view(Player::Right) }
     }
 
@@ -133,6 +140,11 @@ impl Store {
         let record = self.record(g);
         match record.listed(player) {
             Some(options) if !record.is_number() => options.collect(),
+            Some(_) if !g.is_off_scale() => {
+                let option = sketch::left_option(record.ceiling(player));
+                let option = option.map(|x| self.fixed_point_number(x));
+                option.map(|x| x.negated_if(player == Player::Right)).into_iter().collect()
+            }
             _ => {
                 let options = self.read_nus(g).options(player).inspect(|_| self.budget.poll());
                 options.map(|option| self.nus(option)).collect()
@@ -185,8 +197,8 @@ impl Store {
             let count = options.map_or(UNLISTED, |options| options[player].len());
             (count as u32) << 16 | u32::from(sketch[player].probes)
         };
-        let ceiling = |player| sketch[player].ceiling as u32;
-        let header = Player::BOTH.map(ceiling).into_iter().chain(Player::BOTH.map(counted));
+        let header = Player::BOTH.map(|player| [sketch[player].ceiling as u32, counted(player)]);
+        let header = header.into_iter().flatten();
         let words = header.chain(left.iter().chain(right).map(|option| option.to_bits()));
         let len = HEADER + left.len() + right.len() + tail.len();
         self.arena.push(len, words.chain(tail.iter().copied()))

@@ -62,20 +62,14 @@ impl Sketch {
         if negated { Sides { left: self.right, right: self.left } } else { self }
     }
 
-    /// The sketch of a form, from what [`View::admit`] gathered of each side. The ceilings
+    /// The sketch of a form, from the best that each player can reach. The ceilings
     /// are those of the form unless [`Sketch::fitting_number`] finds one.
-    #[inline]
+    #[inline(always)]
     pub fn of_form(best: Sides<View>) -> Sketch {
         // `g >= t` unless some Right option of `g` is `<= t`, or some Left option of `t` is `>= g`.
         let mut probes = Sides::from_fn(|player| !best[player.opponent()].probes.swap_bytes());
-        if probes.left != 0 && probes.right != 0 {
-            for (i, probe) in PROBES.iter().enumerate() {
-                for player in Player::BOTH {
-                    let theirs = probes[player.opponent()];
-                    probes[player] &= !(u16::from(theirs & probe.negated_left != 0) << i
-                        | u16::from(theirs & probe.right != 0) << (i + 8));
-                }
-            }
+        if (probes.left != 0) & (probes.right != 0) {
+            probes = without_beaten(probes);
         }
         Sides::from_fn(|player| View { ceiling: 1 - best[player].ceiling, probes: probes[player] })
     }
@@ -107,16 +101,21 @@ impl Sketch {
     }
 }
 
-impl View {
-    /// Where [`View::admit`] starts.
-    pub const NO_OPTION: View = View { ceiling: LARGEST + 1, probes: 0 };
-
-    /// Gathers the best that `mover` can reach: the least ceiling for the opponent, and every probe.
-    #[inline(always)]
-    pub fn admit(&mut self, option: Sketch, mover: Player) {
-        self.ceiling = self.ceiling.min(option[mover.opponent()].ceiling);
-        self.probes |= option[mover].probes;
+/// Takes from each player the probes that have an option among the opponent's.
+fn without_beaten(mut probes: Sides<u16>) -> Sides<u16> {
+    for (i, probe) in PROBES.iter().enumerate() {
+        for player in Player::BOTH {
+            let theirs = probes[player.opponent()];
+            probes[player] &= !(u16::from(theirs & probe.negated_left != 0) << i
+                | u16::from(theirs & probe.right != 0) << (i + 8));
+        }
     }
+    probes
+}
+
+impl View {
+    /// The best that a player with no option can reach.
+    pub const NO_OPTION: View = View { ceiling: LARGEST + 1, probes: 0 };
 
     /// The viewer's stop, counted for the viewer, of a game that is on the scale.
     #[inline]
@@ -141,6 +140,13 @@ impl View {
         };
         View { ceiling: ceiling.clamp((-LARGEST).into(), (LARGEST + 1).into()) as i32, probes }
     }
+}
+
+/// Left's option in a fixed-point number.
+#[inline]
+pub fn left_option(x: i32) -> Option<i32> {
+    let step = 1 << (x | ONE).trailing_zeros();
+    (x > 0 || step < ONE).then_some(x - step)
 }
 
 #[inline]

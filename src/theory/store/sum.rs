@@ -63,16 +63,20 @@ impl Store {
         self.intern(&mut form, sketch)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn sketch_form(&self, form: Sides<&[Game]>) -> Sketch {
-        let mut best = Sides { left: View::NO_OPTION, right: View::NO_OPTION };
-        for &option in form.left {
-            best.left.admit(self.sketch(option), Player::Left);
-        }
-        for &option in form.right {
-            best.right.admit(self.sketch(option), Player::Right);
-        }
-        Sketch::of_form(best)
+        let left = self.best_view(Player::Left, form.left);
+        Sketch::of_form(Sides { left, right: self.best_view(Player::Right, form.right) })
+    }
+
+    /// The best that `mover` can reach: the least ceiling for the opponent, and every probe.
+    #[inline(always)]
+    pub(super) fn best_view(&self, mover: Player, options: &[Game]) -> View {
+        options.iter().fold(View::NO_OPTION, |best, &option| {
+            let record = self.record(option);
+            let ceiling = best.ceiling.min(record.ceiling(mover.opponent()));
+            View { ceiling, probes: best.probes | record.probes(mover) }
+        })
     }
 
     pub fn sum(&self, games: impl IntoIterator<Item = Game>) -> Game {

@@ -1,0 +1,121 @@
+//! Dropping dominated options.
+
+use std::hint::select_unpredictable;
+
+use super::sketch::Sketch;
+use super::{Options, Store};
+use crate::theory::{Game, Player};
+
+/// Space for one player's options, on the stack unless they are many.
+#[derive(Default)]
+pub struct Room {
+    few: [Game; 32],
+    many: Vec<Game>,
+}
+
+impl Room {
+    #[inline(always)]
+    fn slots(&mut self, count: usize) -> &mut [Game] {
+        self.few.get_mut(..count).unwrap_or_else(|| {
+            self.many.resize(count, Game::ZERO);
+            &mut self.many
+        })
+    }
+}
+
+impl Store {
+    /// The distinct games that `player` likes no other game better than.
+    pub fn undominated(&self, player: Player, games: &[Game]) -> Options {
+        let floor = -self.best_view(player, games).ceiling;
+        let mut room = Room::default();
+        let kept = self.keep_best(player, games, floor, &mut room);
+        kept.iter().map(|g| g.negated_if(player == Player::Right)).collect()
+    }
+
+    /// Those games, negated for Right. `floor` is a fixed-point number that one of them reaches.
+    #[inline(always)]
+    pub(super) fn keep_best<'a>(
+        &self,
+        player: Player,
+        games: &[Game],
+        floor: i32,
+        room: &'a mut Room,
+    ) -> &'a [Game] {
+        const MANY: usize = 64;
+        let slots = room.slots(games.len());
+        let count = self.contenders(player, games, floor, slots);
+        let kept = match count {
+            ..=1 => count,
+            2..MANY => self.play_off(&mut slots[..count], 1, 1),
+            _ => self.play_off_many(&mut slots[..count]),
+        };
+        &slots[..kept]
+    }
+
+    /// Puts the games in `slots` without most repeats, and without those that the sketches put below
+    /// `floor`. One that looks best comes first. Nothing here branches on a game, so it is far quicker
+    /// than comparing them.
+    #[inline(always)]
+    fn contenders(&self, player: Player, games: &[Game], floor: i32, slots: &mut [Game]) -> usize {
+        let (mut kept, mut seen, mut best) = (0, [0; 32], (i64::MIN, 0));
+        for g in games {
+            let g = g.negated_if(player == Player::Right);
+            let (record, bits) = (self.record(g), g.to_bits());
+            let (low, high) = (-record.ceiling(Player::Right), record.ceiling(Player::Left));
+            let is_beaten = (high <= floor) & (low < floor);
+            let bucket = bits.wrapping_mul(0x9e37_79b9) >> 27;
+            let is_new = std::mem::replace(&mut seen[bucket as usize], bits) != bits;
+            let looks = i64::from(low) + i64::from(high);
+            best = select_unpredictable(looks > best.0, (looks, kept), best);
+            slots[kept] = g;
+            kept += usize::from(is_new & !is_beaten);
+        }
+        if best.1 < kept {
+            slots.swap(0, best.1);
+        }
+        kept
+    }
+
+    /// Distinct nimbers are confused, so they need no comparing with one another.
+    #[cold]
+    fn play_off_many(&self, games: &mut [Game]) -> usize {
+        games.sort_by_key(|&g| if g.is_nimber() { g.to_bits() } else { u32::MAX });
+        let (nimbers, mut kept) = (games.partition_point(|g| g.is_nimber()), 0);
+        for at in 0..nimbers {
+            if at == 0 || games[kept - 1] != games[at] {
+                games[kept] = games[at];
+                kept += 1;
+            }
+        }
+        for next in nimbers..games.len() {
+            self.budget.poll();
+            kept = self.play_off(&mut games[..=next], kept, next);
+        }
+        kept
+    }
+
+    /// The first `kept` games are confused with one another. Lets those from `next` on challenge
+    /// them, and returns how many are left.
+    fn play_off(&self, games: &mut [Game], mut kept: usize, next: usize) -> usize {
+        let le = |(g, of_g), (h, of_h)| {
+            Sketch::settles_le(of_g, of_h).unwrap_or_else(|| self.le_closely(g, h))
+        };
+        'challengers: for next in next..games.len() {
+            let (new, mut survivors) = ((games[next], self.sketch(games[next])), 0);
+            for at in 0..kept {
+                let old = (games[at], self.sketch(games[at]));
+                // Once one of them falls, none can beat `new`.
+                if survivors == at && le(new, old) {
+                    continue 'challengers;
+                }
+                if !le(old, new) {
+                    games[survivors] = old.0;
+                    survivors += 1;
+                }
+            }
+            games[survivors] = new.0;
+            kept = survivors + 1;
+        }
+        kept
+    }
+}
