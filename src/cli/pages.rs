@@ -8,17 +8,10 @@ use std::time::Duration;
 
 use nix::sys::prctl::set_thp_disable;
 
-use crate::budget::memory_in_use;
-
-/// Uses small pages until the process has grown or has run for a while.
+/// Uses small pages until the process has run for a moment.
 pub fn start_small() {
-    const SMALL: usize = 20 << 20;
-    const LOOKS: usize = 40;
-    const PERIOD: Duration = Duration::from_millis(5);
     let grow = || {
-        for _ in (0..LOOKS).take_while(|_| memory_in_use() < SMALL) {
-            thread::sleep(PERIOD);
-        }
+        thread::sleep(Duration::from_millis(30));
         set_thp_disable(false).ok();
     };
     // A setting that was inherited is the user's, and stays.

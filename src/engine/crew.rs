@@ -52,6 +52,57 @@ impl Crew {
     }
 }
 
+/// The positions that one thread is in the middle of, for a search so quick that threads would fight
+/// over the marks' memory. Marks are for positions that have lasted and those just below, where
+/// threads must part. Deeper ones are soon finished.
+pub struct Path<'a> {
+    pub crew: &'a Crew,
+    digests: Vec<u64>,
+    /// For the first of them.
+    marks: Vec<Mark<'a>>,
+    /// How many have been open since the last review.
+    lasting: usize,
+}
+
+impl<'a> Path<'a> {
+    pub fn new(crew: &'a Crew) -> Self {
+        Path { crew, digests: Vec::new(), marks: Vec::new(), lasting: 0 }
+    }
+
+    #[inline]
+    fn is_shallow(&self) -> bool {
+        self.digests.len() < self.lasting + 4
+    }
+
+    /// Whether the next position is best put off, since another thread is on it.
+    #[inline]
+    pub fn is_taken(&self, digest: impl FnOnce() -> u64) -> bool {
+        self.is_shallow() && self.crew.is_busy_with(digest())
+    }
+
+    #[inline]
+    pub fn enter(&mut self, digest: u64) {
+        if self.is_shallow() {
+            self.marks.push(self.crew.mark(digest));
+        }
+        self.digests.push(digest);
+    }
+
+    #[inline]
+    pub fn leave(&mut self) {
+        self.digests.pop();
+        self.marks.truncate(self.digests.len());
+        self.lasting = self.lasting.min(self.digests.len());
+    }
+
+    /// Takes all that is open to have lasted.
+    pub fn review(&mut self) {
+        let unmarked = &self.digests[self.marks.len()..];
+        self.marks.extend(unmarked.iter().map(|&digest| self.crew.mark(digest)));
+        self.lasting = self.digests.len();
+    }
+}
+
 /// Dismisses the crew when dropped. A thread may be deep in one sum of the store, where only the
 /// budget is polled, so the job is called off too.
 struct Dismissal<'a>(&'a Crew, Shift<'a>);

@@ -14,7 +14,6 @@ pub fn hasty(rng: &mut Rng) -> Tuning {
     Tuning {
         table_bytes: [0, 1 << 10, 1 << 20][rng.usize(..3)],
         tiny: rng.u32(..4),
-        wide: rng.usize(..4),
         recent: 1 << rng.u32(..7),
         solo_work: 16,
         period: [8, 64, 4096][rng.usize(..3)],

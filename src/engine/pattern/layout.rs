@@ -23,11 +23,21 @@ impl Layout {
 
     /// The cells from which `step` stays inside.
     pub fn reach<B: Bits>(self, step: Step) -> B {
-        let span = |length: u32, step: i64| {
-            let count = i64::from(length) - step.abs();
-            (count > 0).then(|| ((-step).max(0) as u32, count as u32))
+        self.reach_all([step].into_iter())
+    }
+
+    /// The cells from which each of `steps` stays inside.
+    pub fn reach_all<B: Bits>(self, steps: impl Iterator<Item = Step>) -> B {
+        let (mut back, mut on) = ([0; 2], [0; 2]);
+        for step in steps {
+            back = [back[0].max(-step[0]), back[1].max(-step[1])];
+            on = [on[0].max(step[0]), on[1].max(step[1])];
+        }
+        let span = |length: u32, axis: usize| {
+            let count = i64::from(length) - back[axis] - on[axis];
+            (count > 0).then_some((back[axis] as u32, count as u32))
         };
-        let spans = span(self.rows, step[0]).zip(span(self.cols, step[1]));
+        let spans = span(self.rows, 0).zip(span(self.cols, 1));
         let Some(((top, rows), (left, cols))) = spans else { return B::NONE };
         (top..top + rows).fold(B::NONE, |all, row| all | B::first(cols) << (row * self.cols + left))
     }

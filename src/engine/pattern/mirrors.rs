@@ -154,10 +154,12 @@ impl<S: Planes> Least<S> {
 
     #[inline(always)]
     fn or(self, other: Self) -> Self {
-        let signs =
-            |own: Self, rival: Self| own.signs * u8::from(!rival.planes.is_below(own.planes));
-        let planes = self.planes.least(other.planes);
-        Least { planes, signs: signs(self, other) | signs(other, self) }
+        // A table, since the compiler turns any choice here into a branch that is seldom foreseen.
+        const KEPT: [[u8; 2]; 2] = [[0b1111, 0b1100], [0b0011, 0]];
+        let (below, above) =
+            (self.planes.is_below(other.planes), other.planes.is_below(self.planes));
+        let signs = (self.signs | other.signs << 2) & KEPT[usize::from(below)][usize::from(above)];
+        Least { planes: self.planes.least(other.planes), signs: signs & 3 | signs >> 2 }
     }
 }
 

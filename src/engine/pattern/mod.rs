@@ -18,6 +18,7 @@ mod play;
 mod regions;
 mod shape;
 mod stencils;
+mod sweep;
 mod symmetry;
 #[cfg(test)]
 mod tests;
@@ -30,12 +31,12 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use self::alphabet::Alphabet;
-pub use self::bitboards::Boards;
 use self::bitboards::{Bitboards, WIDTHS};
 use self::cells::Cells;
 use self::notation::Rule;
 pub use self::notation::{PatternError, PatternRule, PatternStep, StepPart};
 use self::shape::Shape;
+pub use self::sweep::Boards;
 use self::symmetry::Symmetries;
 use super::search::Tuning;
 use super::{Part, Solver, Sum};
@@ -220,13 +221,13 @@ impl Patterns {
         Ok(store.wins_first(store.add(store.sum(values?), searched.constant), mover))
     }
 
-    /// Calls `visit` with the number and the value of each board, in order. Threads may sweep
-    /// different numbers at once.
+    /// Calls `visit` with the values of all the boards in order, some at a time, and the number of the
+    /// first of those. Threads may sweep different numbers at once.
     pub fn sweep(
         &self,
         store: &Store,
         boards: &Boards,
-        visit: &mut dyn FnMut(u64, Game),
+        visit: &mut dyn FnMut(u64, &[Game]),
     ) -> Result<(), Loopy> {
         if boards.numbers.is_empty() {
             return Ok(());
@@ -235,7 +236,7 @@ impl Patterns {
             return bitboards.sweep(store, boards, visit).map_err(|_| Loopy);
         }
         for number in boards.numbers.clone() {
-            visit(number, self.value(store, &boards.board(number))?);
+            visit(number, &[self.value(store, &boards.board(number))?]);
         }
         Ok(())
     }

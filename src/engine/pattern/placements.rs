@@ -1,104 +1,139 @@
 //! Every move that a rectangle has room for, listed by the cell of the piece that makes it.
 //!
-//! Where a few pieces each have many kinds of move, trying all of them without a branch is quicker
-//! than a tree of tests.
+//! Where a few pieces each have many kinds of move, a few look-ups sieve 64 of those at a time, which
+//! is far quicker than a tree of tests.
 
 use super::bits::Bits;
 use super::layout::Layout;
 use super::planes::Planes;
 use super::shape::{Shape, between};
 
-pub struct Placements<S: Planes>(Vec<Piece<S>>);
+pub struct Placements<S>(Vec<Piece<S>>);
 
 /// The moves that start with one code.
 struct Piece<S> {
     code: u8,
     /// By the cell that holds it.
-    from: Vec<Vec<Placement<S>>>,
+    from: Vec<Vec<Batch<S>>>,
 }
 
-struct Placement<S> {
-    /// The cells that the move reads, in every plane.
-    read: S,
-    needed: S,
-    flipped: S,
+/// Up to 64 moves.
+struct Batch<S> {
+    /// For each four cells, each plane and each way to set those bits, the moves that this allows.
+    sieves: Box<[[u64; 16]]>,
+    /// The bits that each move flips.
+    flipped: Vec<S>,
 }
 
-impl<S: Planes> Placement<S> {
-    /// `None` unless each cell of the shape needs one code.
-    fn new(Shape(cells): &Shape, layout: Layout) -> Option<(Self, u32, S::Cells)> {
-        let offset = |at| layout.offset(between(cells[0].at, at));
-        let lowest = cells.iter().map(|cell| offset(cell.at)).min()?;
-        let mut placement = Placement { read: S::VOID, needed: S::VOID, flipped: S::VOID };
-        let mut inside = !S::Cells::NONE;
-        for cell in cells {
-            let code = cell.only_code()?;
-            let bit = S::Cells::bit((offset(cell.at) - lowest) as u32);
-            placement.read = placement.read | S::covering(bit);
-            placement.needed = placement.needed | S::holding(code, bit);
-            placement.flipped =
-                placement.flipped | S::holding(code ^ cell.write.unwrap_or(code), bit);
-            inside = inside & layout.reach(between(cells[0].at, cell.at));
+impl<S: Planes> Batch<S> {
+    fn new(layout: Layout) -> Self {
+        let sieves = vec![[0; 16]; layout.cells().div_ceil(4) as usize * S::COUNT];
+        Batch { sieves: sieves.into(), flipped: Vec::with_capacity(64) }
+    }
+
+    /// Until the batch is finished, entry `2 * i + b` of a sieve has the moves that need `b` at bit `i`.
+    fn add(&mut self, holes: &[Hole], start: u32) {
+        let mut flipped = S::VOID;
+        for &Hole { offset, code, write } in holes {
+            let cell = start.wrapping_add_signed(offset) as usize;
+            for (p, sieve) in self.sieves[cell / 4 * S::COUNT..][..S::COUNT].iter_mut().enumerate()
+            {
+                sieve[cell % 4 * 2 + usize::from(code >> p & 1)] |= 1 << self.flipped.len();
+            }
+            flipped = flipped | S::holding(code ^ write, Bits::bit(cell as u32));
         }
-        Some((placement, -lowest as u32, inside))
+        self.flipped.push(flipped);
     }
 
-    fn moved(&self, by: u32) -> Self {
-        Placement { read: self.read << by, needed: self.needed << by, flipped: self.flipped << by }
+    fn finish(&mut self) {
+        let all = u64::first(self.flipped.len() as u32);
+        for sieve in &mut self.sieves {
+            let needing = *sieve;
+            let refusing = |bits: usize, i: usize| needing[2 * i + (!bits >> i & 1)];
+            *sieve =
+                std::array::from_fn(|bits| (0..4).fold(all, |rest, i| rest & !refusing(bits, i)));
+        }
     }
+
+    #[inline(always)]
+    fn playable(&self, planes: S) -> u64 {
+        let mut playable = u64::MAX;
+        for (four, sieves) in (0..).zip(self.sieves.chunks_exact(S::COUNT)) {
+            for (p, sieve) in sieves.iter().enumerate() {
+                playable &= sieve[(planes.plane(p) >> (4 * four)).word(0) as usize % 16];
+            }
+        }
+        playable
+    }
+}
+
+/// One cell of a shape.
+struct Hole {
+    /// From the first cell.
+    offset: i32,
+    code: u8,
+    write: u8,
 }
 
 impl<S: Planes> Placements<S> {
-    const MOST_BYTES: usize = 1 << 19;
+    const MOST_BYTES: usize = 1 << 20;
 
-    /// `None` if some shape starts with the code `empty` or is not exact, or if the list is too long.
+    /// `None` if some shape starts with the code `empty` or lets a cell hold several codes, or if the
+    /// list is too long.
     pub fn new(shapes: &[&Shape], layout: Layout, empty: u8) -> Option<Self> {
-        let (mut pieces, mut bytes) = (Vec::<Piece<S>>::new(), 0);
-        for shape in shapes {
-            let code = shape.0.first()?.only_code().filter(|&code| code != empty)?;
-            let (lowest, start, inside) = Placement::<S>::new(shape, layout)?;
-            bytes += inside.count() as usize * size_of::<Placement<S>>();
-            if bytes > Self::MOST_BYTES {
-                return None;
+        let (mut pieces, mut holes) = (Vec::<Piece<S>>::new(), Vec::new());
+        let mut room = Self::MOST_BYTES;
+        for Shape(cells) in shapes {
+            let code = cells.first()?.only_code().filter(|&code| code != empty)?;
+            let steps = || cells.iter().map(|cell| between(cells[0].at, cell.at));
+            holes.clear();
+            for (cell, step) in cells.iter().zip(steps()) {
+                let (offset, code) = (layout.offset(step) as i32, cell.only_code()?);
+                holes.push(Hole { offset, code, write: cell.write.unwrap_or(code) });
             }
+            let starts: S::Cells = layout.reach_all(steps());
             let at = pieces.iter().position(|piece| piece.code == code).unwrap_or_else(|| {
-                pieces
-                    .push(Piece { code, from: (0..layout.cells()).map(|_| Vec::new()).collect() });
+                let from = (0..layout.cells()).map(|_| Vec::new()).collect();
+                pieces.push(Piece { code, from });
                 pieces.len() - 1
             });
-            for cell in inside.places() {
-                pieces[at].from[cell as usize].push(lowest.moved(cell - start));
+            for start in starts.places() {
+                let batches = &mut pieces[at].from[start as usize];
+                if batches.last().is_none_or(|batch| batch.flipped.len() == 64) {
+                    let batch = Batch::new(layout);
+                    room = room.checked_sub(size_of_val(&*batch.sieves) + 64 * size_of::<S>())?;
+                    batches.push(batch);
+                }
+                batches.last_mut()?.add(&holes, start);
             }
         }
+        pieces.iter_mut().flat_map(|piece| &mut piece.from).flatten().for_each(Batch::finish);
         Some(Placements(pieces))
     }
 
-    /// Calls `found` with some placements at a time, and a bit for each that can be played.
+    /// Calls `found` with each batch of moves of the pieces on the board.
     #[inline(always)]
-    fn matches(&self, planes: S, mut found: impl FnMut(&[Placement<S>], u64)) {
+    fn batches(&self, planes: S, mut found: impl FnMut(&Batch<S>)) {
         for Piece { code, from } in &self.0 {
             for cell in (planes.occupied() & !(planes ^ S::filled(*code)).occupied()).places() {
-                for some in from[cell as usize].chunks(64) {
-                    let fits = |bits: u64, p: &Placement<S>| {
-                        2 * bits + u64::from(planes & p.read == p.needed)
-                    };
-                    found(some, some.iter().rfold(0, fits));
-                }
+                from[cell as usize].iter().for_each(&mut found);
             }
         }
     }
 
     #[inline]
     pub fn moves(&self, planes: S, moves: &mut Vec<S>) {
-        self.matches(planes, |some, playable| {
-            playable.places().for_each(|at| moves.push(planes ^ some[at as usize].flipped));
+        self.batches(planes, |batch| {
+            for at in batch.playable(planes).places() {
+                moves.push(planes ^ batch.flipped[at as usize]);
+            }
         });
     }
 
     #[inline]
     pub fn count(&self, planes: S) -> u32 {
         let mut count = 0;
-        self.matches(planes, |_, playable| count += playable.count());
+        self.batches(planes, |batch| count += batch.playable(planes).count());
         count
     }
 }

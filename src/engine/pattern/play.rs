@@ -19,6 +19,7 @@ impl<S: Planes> Family for Play<'_, S> {
     type Part = Region<S>;
     /// The board after the move, in the region's frame.
     type Move = S;
+    const HAS_LIKENESSES: bool = true;
 
     #[inline]
     fn moves(&self, region: Self::Part, player: Player, moves: &mut Vec<Self::Move>) -> Step<()> {

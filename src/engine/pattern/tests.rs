@@ -235,10 +235,11 @@ fn listed_placements_give_the_values_of_the_rules_as_written() {
 fn a_sweep_gives_each_board_its_value() {
     for_random_rules(12, |store, _, rules, _| {
         let patterns = Patterns::compile(rules, b"x").unwrap();
-        let boards = Boards { rows: 2, cols: 3, symbols: b".x#", numbers: 100..160 };
+        let boards = Boards { rows: 2, cols: 3, symbols: b".x#", numbers: 210..270 };
         let mut swept = Vec::new();
-        let finished =
-            patterns.sweep(store, &boards, &mut |number, value| swept.push((number, value)));
+        let finished = patterns.sweep(store, &boards, &mut |first, values| {
+            swept.extend((first..).zip(values.to_vec()))
+        });
         let plain = boards
             .numbers
             .clone()
@@ -267,7 +268,7 @@ fn bands_and_lazy_forms_agree_with_evaluating_every_option() {
         let mut value = Game::ZERO;
         let (boards, eager) =
             (Boards { numbers: number..number + 1, ..boards }, Patterns::compile(&rules, b""));
-        eager.unwrap().sweep(store, &boards, &mut |_, found| value = found).unwrap();
+        eager.unwrap().sweep(store, &boards, &mut |_, found| value = found[0]).unwrap();
 
         let tuning = Tuning { tiny: rng.u32(4..9), table_bytes: 1 << 16, ..hasty(rng) };
         let patterns = Patterns::tuned(&rules, b"", tuning).unwrap();

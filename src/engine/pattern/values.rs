@@ -2,10 +2,10 @@
 
 use std::hint::select_unpredictable;
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use parking_lot::Mutex;
+use crossbeam_utils::CachePadded;
 
 use super::planes::{Planes, scrambled};
 use crate::budget::Budget;
@@ -15,14 +15,16 @@ use crate::theory::Game;
 /// Open addressing. A slot is a head, which holds the frame's number above the value, and then the
 /// words of the planes. The head is written last, and nothing in a slot ever changes after that.
 ///
-/// A full table is copied into a larger one. It stays, since other threads may be reading it, and
-/// what they add to it meanwhile is only worked out again.
+/// A full table is copied into a larger one, by all the threads that find it full. It stays, since
+/// others may be reading it, and what they add to it meanwhile is only worked out again.
 pub struct Values<S: Planes> {
     tables: [OnceLock<Box<[AtomicU64]>>; 32],
+    /// For each table, how many of its chunks threads have begun to copy, and how many are copied.
+    copies: Box<[[AtomicUsize; 2]; 32]>,
     /// The current table is `tables[bits]`, and has `2^bits` slots.
     bits: AtomicUsize,
     /// The number of entries, estimated from a sample.
-    filled: Mutex<usize>,
+    filled: CachePadded<AtomicUsize>,
     _planes: std::marker::PhantomData<S>,
 }
 
@@ -30,6 +32,7 @@ pub struct Values<S: Planes> {
 const TAKEN: u64 = u64::MAX;
 const FIRST_BITS: usize = 10;
 const SAMPLE: u64 = 16;
+const CHUNK_SLOTS: usize = 1 << 12;
 
 impl<S: Planes> Values<S> {
     const SLOT: usize = 1 + S::WORDS;
@@ -37,8 +40,8 @@ impl<S: Planes> Values<S> {
     const GROUP: usize = if Self::SLOT == 2 { 4 } else { 1 };
 
     pub fn new() -> Self {
-        let (tables, filled, _planes) = Default::default();
-        let values = Values { tables, bits: FIRST_BITS.into(), filled, _planes };
+        let (tables, copies, filled, _planes) = Default::default();
+        let values = Values { tables, copies, bits: FIRST_BITS.into(), filled, _planes };
         values.tables[FIRST_BITS]
             .get_or_init(|| bytemuck::zeroed_slice_box(Self::SLOT << FIRST_BITS));
         values
@@ -96,11 +99,16 @@ impl<S: Planes> Values<S> {
             self.table(),
             head,
             |i| planes.word(i),
-            |head| head.compare_exchange(0, TAKEN, Relaxed, Relaxed).is_ok(),
+            |head| head.load(Relaxed) == 0 && Self::take(head),
         );
         if (hash >> 20).is_multiple_of(SAMPLE) {
             self.count(budget);
         }
+    }
+
+    #[inline(always)]
+    fn take(head: &AtomicU64) -> bool {
+        head.compare_exchange(0, TAKEN, Relaxed, Relaxed).is_ok()
     }
 
     /// Writes an entry into the first empty slot that `take` gets, and returns its hash.
@@ -115,7 +123,7 @@ impl<S: Planes> Values<S> {
         for probe in 0..1usize << bits {
             let index = (Self::home(hash, bits) + probe) & ((1 << bits) - 1);
             let slot = &table[index * Self::SLOT..][..Self::SLOT];
-            if slot[0].load(Relaxed) == 0 && take(&slot[0]) {
+            if take(&slot[0]) {
                 (0..Self::SLOT - 1).for_each(|i| slot[i + 1].store(word(i), Relaxed));
                 slot[0].store(head, Release);
                 break;
@@ -126,23 +134,37 @@ impl<S: Planes> Values<S> {
 
     #[cold]
     fn count(&self, budget: &Budget) {
-        let mut filled = self.filled.lock();
-        *filled += SAMPLE as usize;
+        let filled = self.filled.fetch_add(SAMPLE as usize, Relaxed);
         let (table, bits) = self.table();
-        if *filled < (5 << bits) / 8 {
+        if filled < (5 << bits) / 8 {
             return;
         }
-        let bits = bits + if bits < 18 { 2 } else { 1 };
-        budget.reserve(size_of::<u64>() * (Self::SLOT << bits));
-        let larger: Box<[AtomicU64]> = bytemuck::zeroed_slice_box(Self::SLOT << bits);
-        for slot in table.chunks_exact(Self::SLOT) {
+        let more_bits = bits + if bits < 18 { 2 } else { 1 };
+        let larger = self.tables[more_bits].get_or_init(|| {
+            budget.reserve(size_of::<u64>() * (Self::SLOT << more_bits));
+            bytemuck::zeroed_slice_box(Self::SLOT << more_bits)
+        });
+        let ([begun, copied], chunks) =
+            (&self.copies[bits], table.chunks(CHUNK_SLOTS * Self::SLOT));
+        loop {
+            // Only between chunks, so that a copy that was stopped can go on later.
             budget.poll();
-            let head = slot[0].load(Acquire);
-            if head != 0 && head != TAKEN {
-                Self::place((&larger, bits), head, |i| slot[i + 1].load(Relaxed), |_| true);
+            let Some(chunk) = chunks.clone().nth(begun.fetch_add(1, Relaxed)) else { return };
+            for slot in chunk.chunks_exact(Self::SLOT) {
+                let head = slot[0].load(Acquire);
+                // Reading a new page before writing to it would cost two faults, so this just takes.
+                if head != 0 && head != TAKEN {
+                    Self::place(
+                        (larger, more_bits),
+                        head,
+                        |i| slot[i + 1].load(Relaxed),
+                        Self::take,
+                    );
+                }
+            }
+            if copied.fetch_add(1, AcqRel) + 1 == chunks.len() {
+                return self.bits.store(more_bits, Release);
             }
         }
-        self.tables[bits].get_or_init(|| larger);
-        self.bits.store(bits, Release);
     }
 }

@@ -13,6 +13,8 @@ use crate::theory::{Game, Player};
 pub trait Family: Sync {
     type Part: Copy + Ord + Hash + Send + Sync;
     type Move: Copy;
+    /// Whether some moves have a [`Family::likeness`].
+    const HAS_LIKENESSES: bool = false;
 
     fn moves(&self, part: Self::Part, player: Player, moves: &mut Vec<Self::Move>) -> Step<()>;
 

@@ -20,7 +20,8 @@ pub use self::recent::Likeness;
 use self::recent::Recent;
 pub use self::transpositions::Key;
 use self::transpositions::Transpositions;
-use super::crew::{self, Crew};
+use super::crew::{self, Crew, Path};
+use crate::budget::deeper;
 use crate::theory::{Game, Player, Store};
 
 /// What the searches have learnt about one family, beside its values. All threads share it.
@@ -48,9 +49,7 @@ pub struct Tuning {
     pub first_try: u64,
     /// Once a sum keeps so many values apart, the simple ones that come after are added up.
     pub crowd: usize,
-    /// A player with so many moves has them looked up among the [`Recent`] ones.
-    pub wide: usize,
-    /// The slots for those, a power of two.
+    /// The slots for [`Recent`] moves, a power of two.
     pub recent: usize,
 }
 
@@ -64,7 +63,6 @@ impl Default for Tuning {
             head_start: 1 << 11,
             first_try: 1 << 12,
             crowd: 4,
-            wide: 8,
             recent: 1 << 15,
         }
     }
@@ -125,7 +123,8 @@ struct Search<'a, F: Family> {
     family: &'a F,
     store: &'a Store,
     knowledge: &'a Knowledge,
-    crew: Option<&'a Crew>,
+    /// Only in a crew.
+    path: Option<Path<'a>>,
     /// Counts moves, listed or played, and what the store does.
     work: u64,
     effort: u64,
@@ -172,7 +171,7 @@ impl<'a, F: Family> Search<'a, F> {
             family,
             store,
             knowledge,
-            crew,
+            path: crew.map(Path::new),
             work: 0,
             effort: store.effort(),
             deadline: u64::MAX,
@@ -218,10 +217,11 @@ impl<'a, F: Family> Search<'a, F> {
                 .small
                 .store(small.saturating_add(1 + small / 32).min(PRICELESS - 1), Relaxed);
         }
-        let Some(crew) = self.crew else { return Ok(()) };
-        if crew.is_dismissed() {
+        let Some(path) = &mut self.path else { return Ok(()) };
+        if path.crew.is_dismissed() {
             return Err(Halt::Dismissed);
         }
+        path.review();
         for (depth, key) in self.open.iter().enumerate() {
             self.overtaking = self.knowledge.answers.get(key);
             if self.overtaking.is_some() {
@@ -229,6 +229,24 @@ impl<'a, F: Family> Search<'a, F> {
             }
         }
         Ok(())
+    }
+
+    #[inline]
+    fn is_taken(&self, digest: impl FnOnce() -> u64) -> bool {
+        self.path.as_ref().is_some_and(|path| path.is_taken(digest))
+    }
+
+    /// Runs `task` one level deeper. If it lasts, a crew learns that it is about this `digest`.
+    #[inline(always)]
+    fn inside<T>(&mut self, digest: impl FnOnce() -> u64, task: impl FnOnce(&mut Self) -> T) -> T {
+        if let Some(path) = &mut self.path {
+            path.enter(digest());
+        }
+        let result = deeper(|| task(self));
+        if let Some(path) = &mut self.path {
+            path.leave();
+        }
+        result
     }
 
     /// The result of `task`, unless that takes more than `allowance` of work.

@@ -1,5 +1,5 @@
 //! The values of what some recent moves left, found again without splitting it or putting it in
-//! normal form. Where positions have many moves, most of those lead to the same few boards.
+//! normal form. Moves made in another order lead to the same boards, and mostly soon.
 
 use crate::theory::Game;
 

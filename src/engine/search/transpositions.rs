@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 
+use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
 
 use crate::budget::Budget;
@@ -163,7 +164,7 @@ pub struct Transpositions {
     /// One less than the number of buckets.
     mask: AtomicUsize,
     /// The words inserted, estimated from a sample.
-    filled: Mutex<usize>,
+    filled: CachePadded<Mutex<usize>>,
     most_bytes: usize,
 }
 

@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
+use super::Search;
 use super::family::{Family, Halt, Step, Term, Terms};
 use super::state::State;
-use super::{Search, Tuning};
 use crate::budget::deeper;
-use crate::engine::crew::Crew;
 use crate::engine::table::Digest;
 use crate::engine::value::impartial_value;
 use crate::theory::{Game, Player, Sides};
@@ -134,7 +133,6 @@ impl<F: Family> Search<'_, F> {
         }
         let kept = if trail.depth.is_power_of_two() { Some(part) } else { trail.kept };
         let (part, trail) = (*part, Trail { depth: trail.depth + 1, kept });
-        let _mark = self.crew.map(|crew| crew.mark(Digest::of(&part).spread()));
 
         let (first, first_term) = (self.values.len(), self.lacking.len());
         let first_unseen = self.unseen.len();
@@ -149,14 +147,14 @@ impl<F: Family> Search<'_, F> {
         let (mut next, listed) = (first_term, self.lacking.len());
         while let Some(&(term, option)) = self.lacking.get(next) {
             next += 1;
-            let is_busy = |crew: &Crew| crew.is_busy_with(Digest::of(&term.part).spread());
+            let digest = || Digest::of(&term.part).spread();
             let value = match self.family.known(term.part) {
                 Some(value) => value,
-                None if next <= listed && self.crew.is_some_and(is_busy) => {
+                None if next <= listed && self.is_taken(digest) => {
                     self.lacking.push((term, option));
                     continue;
                 }
-                None => deeper(|| self.evaluate(&term.part, trail))?,
+                None => self.inside(digest, |search| search.evaluate(&term.part, trail))?,
             };
             let total = &mut self.values[option as usize];
             *total = self.store.add(*total, value.negated_if(term.is_negated()));
@@ -181,21 +179,20 @@ impl<F: Family> Search<'_, F> {
     #[inline]
     fn push_options(&mut self, part: F::Part, player: Player) -> Step<()> {
         self.list_moves(part, player)?;
-        let first = self.values.len();
-        let Tuning { wide, recent, .. } = self.knowledge.tuning;
         // A short search does not pay for the table.
-        if self.moves.len() >= wide && self.work >= recent as u64 / 4 {
-            return self.push_wide_options(part);
+        let slots = self.knowledge.tuning.recent;
+        if F::HAS_LIKENESSES && self.work >= slots as u64 / 4 {
+            self.recent.open(slots);
+            return self.push_recent_options(part);
         }
-        for (option, &choice) in (first as u32..).zip(&self.moves) {
+        for (option, &choice) in (self.values.len() as u32..).zip(&self.moves) {
             self.values.push(list_terms(self.family, part, choice, option, &mut self.lacking)?);
         }
         Ok(())
     }
 
     /// Looks up all the moves first, without a branch, and then plays those that are not recent.
-    fn push_wide_options(&mut self, part: F::Part) -> Step<()> {
-        self.recent.open(self.knowledge.tuning.recent);
+    fn push_recent_options(&mut self, part: F::Part) -> Step<()> {
         for moves in self.moves.chunks(64) {
             let (first, mut missing) = (self.values.len(), 0u64);
             self.values.extend(moves.iter().enumerate().map(|(index, &choice)| {

@@ -6,7 +6,6 @@ use super::Search;
 use super::family::{Family, Halt, MOVE, Step, Term};
 use super::state::State;
 use super::transpositions::Key;
-use crate::budget::deeper;
 use crate::theory::{Game, Player};
 
 /// The longest line of play that these searches follow. A longer one may be a loop.
@@ -34,7 +33,7 @@ impl<F: Family> Search<'_, F> {
         mover: Player,
     ) -> Step<bool> {
         // A crew takes over from a search that has had this try.
-        let untried = if self.crew.is_none() { terms } else { &[] };
+        let untried = if self.path.is_none() { terms } else { &[] };
         for term in untried {
             self.within(self.knowledge.tuning.first_try, |search| search.eager(term.part))?;
         }
@@ -109,19 +108,18 @@ impl<F: Family> Search<'_, F> {
         if let Some(known) = answers.get(key) {
             return Ok(Some(known));
         }
-        if may_put_off && self.crew.is_some_and(|crew| crew.is_busy_with(key.digest())) {
+        if may_put_off && self.is_taken(|| key.digest()) {
             return Ok(None);
         }
         let (depth, start) = (self.depth, self.work);
         if depth == DEEPEST {
             return Err(Halt::Endless);
         }
-        let _mark = self.crew.map(|crew| crew.mark(key.digest()));
-        if self.crew.is_some() && depth < WATCHED {
+        if self.path.is_some() && depth < WATCHED {
             self.open.push(*key);
         }
         self.depth += 1;
-        let found = deeper(|| search(self));
+        let found = self.inside(|| key.digest(), search);
         self.depth = depth;
         self.open.truncate(depth as usize);
         match found {

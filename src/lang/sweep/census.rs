@@ -181,25 +181,28 @@ pub fn census_of_boards(cx: Cx, boards: &Boards) -> Result<Table> {
 
 /// A census on bitboards, which makes a position only for each value's example.
 fn tuned_census(cx: Cx, boards: &Boards, patterns: &Patterns, share: &Blocks) -> Result<Census> {
-    /// For each value, its count, and its least board by size and then by number.
-    type Tally = FxHashMap<Game, (u64, (u64, u64))>;
+    /// For each value, its count, and its least board: the size above the number.
+    type Tally = FxHashMap<Game, (u64, u128)>;
     let tallies = threads::fold(cx, share.len(), |cx, tally: &mut Tally, places| {
         let swept: Result<(), Loopy> = share.stretches(places).try_for_each(|numbers| {
             let mut odometer = Odometer::at(boards, numbers.start);
-            patterns.sweep(&cx.store, &boards.numbered(numbers), &mut |number, value| {
-                let rank = (odometer.size, number);
-                match tally.get_mut(&value) {
-                    Some((count, least)) => (*count, *least) = (*count + 1, rank.min(*least)),
-                    None => drop(tally.insert(value, (1, rank))),
+            patterns.sweep(&cx.store, &boards.numbered(numbers), &mut |first, values| {
+                for (number, value) in (first..).zip(values) {
+                    let rank = u128::from(odometer.size) << 64 | u128::from(number);
+                    match tally.get_mut(value) {
+                        Some((count, least)) => (*count, *least) = (*count + 1, rank.min(*least)),
+                        None => drop(tally.insert(*value, (1, rank))),
+                    }
+                    odometer.advance();
                 }
-                odometer.advance();
             })
         });
         Ok(swept?)
     })?;
     let mut census = Census::default();
-    for (value, (count, (_, number))) in tallies.into_iter().flatten() {
-        let example = boards.position(cx, boards.board(number))?.expect("no board is refused");
+    for (value, (count, least)) in tallies.into_iter().flatten() {
+        let example =
+            boards.position(cx, boards.board(least as u64))?.expect("no board is refused");
         census.add(cx, cx.wrap(value), count, &example)?;
     }
     Ok(census)

@@ -3,6 +3,8 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
+use crossbeam_utils::CachePadded;
+
 use crate::budget::Stop;
 
 /// Records start on a multiple of 16 bytes, which frees the low bits of an offset.
@@ -15,14 +17,14 @@ const CHUNKS: usize = 1 << 12;
 /// a lock or a release store, which publishes the record.
 pub struct Arena {
     chunks: Box<[OnceLock<Box<[Cell; CHUNK_CELLS]>>; CHUNKS]>,
-    cells_used: AtomicUsize,
+    cells_used: CachePadded<AtomicUsize>,
 }
 
 impl Arena {
     pub fn new() -> Arena {
         let chunks: Box<[_]> = (0..CHUNKS).map(|_| OnceLock::new()).collect();
         let chunks = chunks.try_into().unwrap_or_else(|_| unreachable!());
-        Arena { chunks, cells_used: AtomicUsize::new(0) }
+        Arena { chunks, cells_used: CachePadded::default() }
     }
 
     /// Appends the first `len` of `words`, and returns their offset in bytes.
