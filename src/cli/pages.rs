@@ -3,20 +3,26 @@
 //! The allocator asks Linux for 2 MB pages. They speed up large tables, but each must be cleared
 //! whole, which doubles the memory of a small run and slows its start.
 
-use std::thread;
-use std::time::Duration;
+#[cfg(target_os = "linux")]
+use nix::sys::prctl::{get_thp_disable, set_thp_disable};
 
-use nix::sys::prctl::set_thp_disable;
+/// Keeps the process to small pages, until it is dropped.
+pub struct SmallPages(());
 
-/// Uses small pages until the process has run for a moment.
-pub fn start_small() {
-    let grow = || {
-        thread::sleep(Duration::from_millis(30));
+impl SmallPages {
+    /// `None` if there is no such setting, or if it was inherited and so is the user's.
+    pub fn start() -> Option<SmallPages> {
+        #[cfg(target_os = "linux")]
+        if get_thp_disable() == Ok(false) && set_thp_disable(true).is_ok() {
+            return Some(SmallPages(()));
+        }
+        None
+    }
+}
+
+impl Drop for SmallPages {
+    fn drop(&mut self) {
+        #[cfg(target_os = "linux")]
         set_thp_disable(false).ok();
-    };
-    // A setting that was inherited is the user's, and stays.
-    if nix::sys::prctl::get_thp_disable() == Ok(false) && thread::Builder::new().spawn(grow).is_ok()
-    {
-        set_thp_disable(true).ok();
     }
 }

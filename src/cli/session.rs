@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use super::BAD_USAGE;
 use super::arguments::Arguments;
 use super::output::Output;
+use super::pages::SmallPages;
 use super::progress::Progress;
 use crate::budget::{Budget, Stop};
 use crate::lang::{Error, Interpreter, Options, describe_io};
@@ -60,6 +61,8 @@ pub struct Session {
     timeout: Option<Duration>,
     /// Whether there are definitions that the user would lose if the process ended.
     pub interactive: bool,
+    /// Until some run lasts.
+    pub small_pages: Option<SmallPages>,
 }
 
 impl Session {
@@ -71,7 +74,13 @@ impl Session {
             args: arguments.args.clone(),
         };
         let interpreter = Interpreter::new(options, output.clone())?;
-        Ok(Session { interpreter, output, timeout: arguments.timeout, interactive: false })
+        Ok(Session {
+            interpreter,
+            output,
+            timeout: arguments.timeout,
+            interactive: false,
+            small_pages: None,
+        })
     }
 
     /// From now on Ctrl-C stops the computation, not the process.
@@ -95,6 +104,7 @@ impl Session {
         let mut progress = Progress::start(&budget);
         let mut stopping = None;
         let tick = || {
+            self.small_pages = None;
             progress.update();
             if !output.flush() {
                 budget.stop(Stop::Interrupted);

@@ -1,4 +1,7 @@
-//! The least of a board's symmetric images.
+//! The least of a board's symmetric images: by its cells first, and then by their codes. Boards with
+//! the same cells thus lie the same way, and their moves lead to the same boards more often.
+
+use std::hint::select_unpredictable;
 
 use super::bits::Bits;
 use super::layout::Layout;
@@ -116,12 +119,39 @@ impl<S: Planes> Kind<S> {
     }
 
     #[inline(always)]
-    fn least(&self, mut images: [S; 4]) -> Least<S> {
+    fn least(&self, mut images: [S; 4], outdone: [S; 4]) -> Least<S> {
         if let Some(palette) = self.palette.as_ref().filter(|_| S::COUNT > 1) {
             images = images.map(|image| image.recoloured(palette));
         }
-        let [a, b, c, d] = std::array::from_fn(|flips| images[flips] | self.barred[flips]);
+        let [a, b, c, d] = std::array::from_fn(|i| images[i] | outdone[i] | self.barred[i]);
         Least { planes: a.least(b).least(c.least(d)), signs: self.signs }
+    }
+}
+
+/// The symmetries that transpose, or those that do not.
+struct Group<S: Planes> {
+    kinds: Vec<Kind<S>>,
+    /// For each flip, all cells if no kind has it, and otherwise none.
+    barred: [S::Cells; 4],
+}
+
+impl<S: Planes> Group<S> {
+    fn new(mut all: Vec<&Symmetry>) -> Self {
+        all.sort_by_key(|s| (&s.codes, s.negates));
+        let alike = all.chunk_by(|a, b| (&a.codes, a.negates) == (&b.codes, b.negates));
+        let kinds: Vec<Kind<S>> = alike.map(Kind::new).collect();
+        let barred = |i: usize| {
+            kinds.iter().fold(!S::Cells::NONE, |all, kind| all & kind.barred[i].occupied())
+        };
+        Group { barred: std::array::from_fn(barred), kinds }
+    }
+
+    /// For each flipped image, all set if another has lesser cells, and otherwise void.
+    #[inline(always)]
+    fn outdone(&self, images: [S; 4]) -> [S; 4] {
+        let cells: [_; 4] = std::array::from_fn(|i| images[i].occupied() | self.barred[i]);
+        let least = cells[0].min(cells[1]).min(cells[2].min(cells[3]));
+        cells.map(|cells| select_unpredictable(cells == least, S::VOID, S::filled(u8::MAX)))
     }
 }
 
@@ -135,21 +165,18 @@ struct Least<S> {
 
 impl<S: Planes> Least<S> {
     #[inline(never)]
-    fn of(reflections: &Reflections<S>, planes: S, kinds: &[Kind<S>]) -> Self {
+    fn of(reflections: &Reflections<S>, planes: S, group: &Group<S>) -> Self {
         let [flipped] = reflections.rows.apply([planes]);
         let [mirrored, turned] = reflections.cols.apply([planes, flipped]);
         let images = [planes, flipped, mirrored, turned];
-        match kinds {
-            [only] => only.least(images),
-            [first, second] => first.least(images).or(second.least(images)),
-            _ => Least::of_many(images, kinds),
+        let outdone = if S::COUNT > 1 { group.outdone(images) } else { [S::VOID; 4] };
+        match &group.kinds[..] {
+            [only] => only.least(images, outdone),
+            [first, second] => first.least(images, outdone).or(second.least(images, outdone)),
+            kinds => kinds[1..].iter().fold(kinds[0].least(images, outdone), |least, kind| {
+                least.or(kind.least(images, outdone))
+            }),
         }
-    }
-
-    #[inline(never)]
-    fn of_many(images: [S; 4], kinds: &[Kind<S>]) -> Self {
-        let all = kinds.iter().map(|kind| kind.least(images));
-        all.reduce(Least::or).expect("the identity is a symmetry")
     }
 
     #[inline(always)]
@@ -166,36 +193,37 @@ impl<S: Planes> Least<S> {
 /// The symmetries of some rules.
 pub struct Mirrors<S: Planes> {
     /// Those that do not transpose, and those that do.
-    kinds: [Vec<Kind<S>>; 2],
+    groups: [Group<S>; 2],
     /// For each [`Least::signs`], what [`Mirrors::least`] makes of it.
     signs: [i8; 4],
 }
 
 impl<S: Planes> Mirrors<S> {
     pub fn new(symmetries: &Symmetries) -> Self {
-        let kinds = [false, true].map(|transposes| {
-            let all = symmetries.all.iter();
-            let mut all: Vec<_> = all.filter(|s| s.motion.transposes == transposes).collect();
-            all.sort_by_key(|s| (&s.codes, s.negates));
-            let alike = all.chunk_by(|a, b| (&a.codes, a.negates) == (&b.codes, b.negates));
-            alike.map(Kind::new).collect()
+        let groups = [false, true].map(|transposes| {
+            Group::new(
+                symmetries.all.iter().filter(|s| s.motion.transposes == transposes).collect(),
+            )
         });
-        Mirrors { kinds, signs: if symmetries.impartial { [0; 4] } else { [0, 1, -1, 0] } }
+        Mirrors { groups, signs: if symmetries.impartial { [0; 4] } else { [0, 1, -1, 0] } }
     }
 
     /// Whether the normal form of a board is in its transposed rectangle, which is not tall.
     #[inline(always)]
     pub fn lays_flat(&self, layout: Layout) -> bool {
-        (layout.rows > layout.cols) & !self.kinds[1].is_empty()
+        (layout.rows > layout.cols) & !self.groups[1].kinds.is_empty()
     }
 
     /// The least image in this rectangle, of a board that may have been `laid_flat` in it. The sign
     /// is 1 if that has the same value, -1 if it has the negative, and 0 if it has both.
     #[inline(always)]
     pub fn least(&self, reflections: &Reflections<S>, planes: S, laid_flat: bool) -> (S, i8) {
-        let mut least = Least::of(reflections, planes, &self.kinds[usize::from(laid_flat)]);
+        let mut least = Least::of(reflections, planes, &self.groups[usize::from(laid_flat)]);
         if let Some(diagonal) = &reflections.diagonal {
-            least = least.or(Least::of(reflections, diagonal.apply([planes])[0], &self.kinds[1]));
+            let other = Least::of(reflections, diagonal.apply([planes])[0], &self.groups[1]);
+            let [own, theirs] = [least, other].map(|least| least.planes.occupied());
+            let lesser = select_unpredictable(own < theirs, least, other);
+            least = select_unpredictable(own == theirs, least.or(other), lesser);
         }
         (least.planes, self.signs[usize::from(least.signs % 4)])
     }

@@ -142,9 +142,11 @@ impl<F: Family> Search<'_, F> {
         if !impartial {
             self.push_options(part, Player::Right)?;
         }
-        self.spend(self.values.len() - first)?;
-
         let (mut next, listed) = (first_term, self.lacking.len());
+        // A move that leaves nothing to look up costs little.
+        let options = self.values.len() - first;
+        self.spend(options.min(listed - first_term + options / 4))?;
+
         while let Some(&(term, option)) = self.lacking.get(next) {
             next += 1;
             let digest = || Digest::of(&term.part).spread();

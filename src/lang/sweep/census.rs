@@ -181,17 +181,17 @@ pub fn census_of_boards(cx: Cx, boards: &Boards) -> Result<Table> {
 
 /// A census on bitboards, which makes a position only for each value's example.
 fn tuned_census(cx: Cx, boards: &Boards, patterns: &Patterns, share: &Blocks) -> Result<Census> {
-    /// For each value, its count, and its least board: the size above the number.
-    type Tally = FxHashMap<Game, (u64, u128)>;
+    /// For each value, its count, and its least board by size and then by number.
+    type Tally = FxHashMap<Game, (u64, [u64; 2])>;
     let tallies = threads::fold(cx, share.len(), |cx, tally: &mut Tally, places| {
         let swept: Result<(), Loopy> = share.stretches(places).try_for_each(|numbers| {
             let mut odometer = Odometer::at(boards, numbers.start);
             patterns.sweep(&cx.store, &boards.numbered(numbers), &mut |first, values| {
                 for (number, value) in (first..).zip(values) {
-                    let rank = u128::from(odometer.size) << 64 | u128::from(number);
-                    match tally.get_mut(value) {
-                        Some((count, least)) => (*count, *least) = (*count + 1, rank.min(*least)),
-                        None => drop(tally.insert(*value, (1, rank))),
+                    let (count, least) = tally.entry(*value).or_insert((0, [u64::MAX; 2]));
+                    *count += 1;
+                    if odometer.size <= least[0] {
+                        *least = [odometer.size, number].min(*least);
                     }
                     odometer.advance();
                 }
@@ -200,9 +200,8 @@ fn tuned_census(cx: Cx, boards: &Boards, patterns: &Patterns, share: &Blocks) ->
         Ok(swept?)
     })?;
     let mut census = Census::default();
-    for (value, (count, least)) in tallies.into_iter().flatten() {
-        let example =
-            boards.position(cx, boards.board(least as u64))?.expect("no board is refused");
+    for (value, (count, [_, number])) in tallies.into_iter().flatten() {
+        let example = boards.position(cx, boards.board(number))?.expect("no board is refused");
         census.add(cx, cx.wrap(value), count, &example)?;
     }
     Ok(census)
