@@ -6,7 +6,9 @@ mod file;
 mod game;
 pub mod loopy;
 pub mod picture;
+mod string;
 pub mod table;
 
 pub use file::write_whole;
 pub use game::{game_text, game_text_within, shared_form};
+pub use string::quoted;

@@ -13,6 +13,7 @@ use std::rc::Rc;
 use super::arguments::Arguments;
 use super::session::{Program, Session};
 use crate::lang::{Console, Error, describe_io, did_you_mean};
+use crate::show::quoted;
 use crate::show::write_whole;
 use crate::syntax;
 use editor::Editor;
@@ -143,8 +144,8 @@ impl Repl {
             }
             Some(path) if !self.loaded.contains(path) => {
                 let whole = std::path::absolute(path).unwrap_or_else(|_| path.clone());
-                let quoted = whole.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
-                self.script.assign(format!("import \"{quoted}\""));
+                let string = quoted(&whole.to_string_lossy());
+                self.script.assign(format!("import {string}"));
                 self.loaded.push(path.clone());
             }
             Some(_) => {}

@@ -6,7 +6,7 @@ use super::Value;
 use crate::budget::{Stop, catch, deeper};
 use crate::lang::position::Printed;
 use crate::lang::{Cx, Form, Position, Result};
-use crate::show::{game_text, game_text_within};
+use crate::show::{game_text, game_text_within, quoted};
 use crate::theory::{Number, Player};
 
 /// The longest text that is ever made, in bytes.
@@ -187,16 +187,8 @@ impl<'w> Writer<'w> {
     }
 
     fn quoted(&mut self, text: &str) {
-        self.put('"');
-        for c in text.chars().take(self.limit.map_or(usize::MAX, |limit| limit + 1)) {
-            match c {
-                '\n' => self.put("\\n"),
-                '\t' => self.put("\\t"),
-                '"' | '\\' => self.put(format_args!("\\{c}")),
-                _ => self.out.push(c),
-            }
-        }
-        self.put('"');
+        let past_limit = self.limit.and_then(|limit| text.char_indices().nth(limit + 1));
+        self.put(quoted(past_limit.map_or(text, |(end, _)| &text[..end])));
     }
 
     /// The arguments that make this grid.

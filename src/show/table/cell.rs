@@ -1,6 +1,7 @@
 //! One cell, and how text is told from a value where a file has no types.
 
 use super::typed;
+use crate::show::quoted;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cell {
@@ -37,13 +38,6 @@ impl Cell {
         let Cell::Source(source) = self else { return None };
         source.parse().ok().filter(|integer: &i64| integer.unsigned_abs() < 10_u64.pow(15))
     }
-}
-
-/// Text as a string of the language.
-pub fn quoted(text: &str) -> String {
-    let escapes = [('\\', "\\\\"), ('"', "\\\""), ('\n', "\\n"), ('\t', "\\t")];
-    let inside = escapes.iter().fold(text.to_owned(), |text, (c, escape)| text.replace(*c, escape));
-    format!("\"{inside}\"")
 }
 
 /// Whether neither the language nor a spreadsheet could take this text for anything else.

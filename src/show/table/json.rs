@@ -1,8 +1,13 @@
 //! JSON, with a format version and a type for each column.
 
+use std::fmt;
+
+use rustc_hash::FxHashSet;
+use serde_core::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value as Json, json};
 
-use super::{Cell, Part, Sheet, Unreadable, excerpt, quoted};
+use super::{Cell, Part, Sheet, Unreadable, excerpt};
+use crate::show::quoted;
 
 const VERSION: u64 = 1;
 const TABLE: &str = "upstar table";
@@ -62,10 +67,7 @@ fn column_type(sheet: &Sheet, column: usize) -> &'static str {
 /// Reads a saved table or value. Another program's array of objects is a table too, and any other
 /// JSON is a value.
 pub fn read(text: &str) -> Result<Saved, Unreadable> {
-    let json: Json = serde_json::from_str(text).map_err(|error| {
-        let help = if error.is_eof() { "it was cut short; save it again" } else { "mend it there" };
-        Unreadable::new(format!("it is not JSON: {error}"), help)
-    })?;
+    let json = parse(text)?;
     match (json["format"].as_str(), json.as_array()) {
         (Some(format @ (TABLE | VALUE)), _) => {
             let version = json["version"].as_f64().ok_or_else(|| damaged("version"))?;
@@ -89,6 +91,68 @@ pub fn read(text: &str) -> Result<Saved, Unreadable> {
     }
 }
 
+fn parse(text: &str) -> Result<Json, Unreadable> {
+    let json = serde_json::from_str(text).map_err(|error| {
+        // serde_json has no category for this, and gives up at the 128th bracket.
+        if error.to_string().starts_with("recursion limit") {
+            let message = format!("line {}: brackets are nested more than 127 deep", error.line());
+            return Unreadable::new(
+                message,
+                "flatten the data, or keep its inner parts as strings",
+            );
+        }
+        let help = if error.is_eof() { "it was cut short; save it again" } else { "mend it there" };
+        Unreadable::new(format!("it is not JSON: {error}"), help)
+    })?;
+    serde_json::from_str::<DistinctKeys>(text)
+        .map_err(|error| Unreadable::new(error.to_string(), "remove or rename one of the two"))?;
+    Ok(json)
+}
+
+/// Any JSON in which no object repeats a key. A [`Json`] would keep the last and say nothing.
+struct DistinctKeys;
+
+impl<'de> Deserialize<'de> for DistinctKeys {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        json.deserialize_any(DistinctKeys)
+    }
+}
+
+macro_rules! scalars {
+    ($($visit:ident($($Scalar:ty)?)),*) => {
+        $(fn $visit<E>(self $(, _: $Scalar)?) -> Result<Self, E> {
+            Ok(self)
+        })*
+    };
+}
+
+impl<'de> Visitor<'de> for DistinctKeys {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    scalars!(visit_unit(), visit_bool(bool), visit_str(&str), visit_f64(f64));
+    scalars!(visit_i64(i64), visit_u64(u64), visit_i128(i128), visit_u128(u128));
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self, A::Error> {
+        while let Some(DistinctKeys) = items.next_element()? {}
+        Ok(self)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Self, A::Error> {
+        let mut seen = FxHashSet::default();
+        while let Some(key) = fields.next_key::<String>()? {
+            if let Some(key) = seen.replace(key) {
+                return Err(de::Error::custom(format!("the key `{}` is repeated", excerpt(&key))));
+            }
+            fields.next_value::<DistinctKeys>()?;
+        }
+        Ok(self)
+    }
+}
+
 fn damaged(field: &str) -> Unreadable {
     Unreadable::new(format!("its `{field}` is missing or damaged"), "save it again")
 }
@@ -98,14 +162,21 @@ fn saved_table(json: &Json) -> Result<Sheet, Unreadable> {
         let known = |kind: &&str| ["text", "integer", "boolean", "source"].contains(kind);
         json["name"].as_str().zip(json["type"].as_str().filter(known))
     }
-    let columns: Option<Vec<_>> =
-        json["columns"].as_array().and_then(|columns| columns.iter().map(column).collect());
+    let columns: Vec<_> = json["columns"]
+        .as_array()
+        .and_then(|columns| columns.iter().map(column).collect())
+        .ok_or_else(|| damaged("columns"))?;
+    let mut seen = FxHashSet::default();
+    if let Some((name, _)) = columns.iter().find(|(name, _)| !seen.insert(name)) {
+        let message = format!("two columns are called `{}`", excerpt(name));
+        return Err(Unreadable::new(message, "give each column a name of its own"));
+    }
     let rows = json["rows"].as_array().ok_or_else(|| damaged("rows"))?;
     let part = match &json["part"] {
         Json::Null => None,
         part => Some(part.as_str().and_then(Part::parse).ok_or_else(|| damaged("part"))?),
     };
-    Ok(Sheet { part, ..table(&columns.ok_or_else(|| damaged("columns"))?, rows)? })
+    Ok(Sheet { part, ..table(&columns, rows)? })
 }
 
 /// The columns are names and types.
@@ -141,10 +212,7 @@ fn cell(json: &Json) -> Result<Cell, Unreadable> {
         Json::Null => return Ok(Cell::Text(String::new())),
         Json::String(text) => return Ok(Cell::Text(text.clone())),
         Json::Bool(truth) => truth.to_string(),
-        Json::Number(number) => match number.as_f64().filter(|_| number.is_f64()) {
-            None => number.to_string(),
-            Some(float) => exact(float)?,
-        },
+        Json::Number(number) => exact(number.as_str())?,
         Json::Array(items) => list(items.iter().map(|item| Ok(cell(item)?.source())).collect())?,
         Json::Object(fields) => {
             let pair = |(key, item): (&String, _)| {
@@ -155,12 +223,23 @@ fn cell(json: &Json) -> Result<Cell, Unreadable> {
     }))
 }
 
-/// Floating point keeps 15 digits, so a number with more may not be the one that was meant.
-fn exact(float: f64) -> Result<String, Unreadable> {
-    let text = float.to_string();
-    if text.replace(['-', '.'], "").trim_start_matches('0').len() > 15 {
-        let message = format!("the number {float:e} may have been rounded");
-        return Err(Unreadable::new(message, "write it as a string, and read that with `number`"));
+/// A number with a point or an exponent has been through floating point, which keeps 15 digits. With
+/// more, it may not be the one that was meant.
+fn exact(number: &str) -> Result<String, Unreadable> {
+    if !number.contains(['.', 'e', 'E']) {
+        return Ok(number.to_owned());
     }
-    Ok(text)
+    let digits = |text: &str| text.replace(['-', '.'], "");
+    let mantissa = number.split(['e', 'E']).next().unwrap_or(number);
+    let significant = digits(mantissa).trim_matches('0').len();
+    match number.parse::<f64>() {
+        _ if significant == 0 => Ok("0".to_owned()),
+        Ok(float) if significant <= 15 && float.is_normal() && float.abs() < 1e15 => {
+            Ok(float.to_string())
+        }
+        _ => Err(Unreadable::new(
+            format!("the number {} may have been rounded", excerpt(number)),
+            "write it as a string, and read that with `number`",
+        )),
+    }
 }

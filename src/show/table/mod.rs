@@ -9,7 +9,7 @@ mod part;
 mod tests;
 mod typed;
 
-pub use cell::{Cell, quoted};
+pub use cell::Cell;
 pub use part::{Join, Part};
 
 /// A table whose cells are spelt out.

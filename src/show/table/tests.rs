@@ -82,12 +82,27 @@ fn what_is_damaged_or_ambiguous_is_refused() {
         "{\"format\": \"upstar table\", \"version\": 2}",
         "{\"format\": \"upstar table\", \"version\": 1, \"rows\": []}",
         "{\"format\": \"upstar ta",
+        "[{\"a\": 1},\n {\"a\": 1.5, \"\\u0061\": 2}]",
+        r#"{"format": "upstar table", "version": 1, "rows": [],
+            "columns": [{"name": "a", "type": "text"}, {"name": "a", "type": "text"}]}"#,
+        "[1.0000000000000000001]",
+        "[1e-400]",
+        "[1e400]",
+        &"[".repeat(128),
     ];
     let faults = tables.map(|text| csv::read(text).unwrap_err()).into_iter();
     let faults = faults.chain(documents.map(|text| json::read(text).unwrap_err()));
     let lines: Vec<_> =
         faults.map(|fault| format!("{}\n  {}", fault.message, fault.help)).collect();
     insta::assert_snapshot!(lines.join("\n"));
+}
+
+#[test]
+fn json_numbers_are_read_as_they_are_written() {
+    let (tiny, huge) = (format!("0.{}25", "0".repeat(29)), "9".repeat(50));
+    let read = json::read(&format!("[2.5e-30, -1.50, 0.0e-999, 12E3, -7, {huge}]"));
+    let source = format!("[{tiny}, -1.5, 0, 12000, -7, {huge}]");
+    assert_eq!(read, Ok(Saved::Value(Cell::Source(source))));
 }
 
 fn any_cell() -> impl Strategy<Value = Cell> {
