@@ -3,23 +3,25 @@
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Weak};
 
+use hashbrown::HashMap;
 use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::statement::{Flow, execute_block};
 use super::{Frame, Named, Slots, arrange, pad};
 use crate::budget::deeper;
 use crate::lang::code::{Body, FunctionCode};
 use crate::lang::position::Values;
+use crate::lang::value::Strictly;
 use crate::lang::{Cx, List, Result, Value, bail};
 
 pub struct Closure {
     pub code: Arc<FunctionCode>,
-    captures: List,
+    pub captures: List,
     results: Option<Arc<Results>>,
 }
 
-type Results = Mutex<FxHashMap<Values, Value>>;
+type Results = Mutex<HashMap<Strictly<Values>, Value, FxBuildHasher>>;
 
 /// Every `memo` function's results, so that all can be dropped. Each goes with its function.
 #[derive(Default)]
@@ -97,10 +99,10 @@ impl Closure {
     #[inline(never)]
     fn remembered(&self, cx: Cx, results: &Results, frame: &mut Frame) -> Result<Value> {
         let arguments = &frame.slots[..self.code.header.params.len()];
-        if let Some(known) = results.lock().get(arguments) {
+        if let Some(known) = results.lock().get(&Strictly(arguments)) {
             return Ok(known.clone());
         }
-        let arguments = arguments.iter().cloned().collect();
+        let arguments = Strictly(arguments.iter().cloned().collect());
         let result = self.run(cx.sealed(), frame)?;
         results.lock().insert(arguments, result.clone());
         Ok(result)

@@ -8,12 +8,13 @@ use rustc_hash::FxBuildHasher;
 
 use crate::budget::deeper;
 use crate::lang::code::Edge;
+use crate::lang::value::Comparison;
 use crate::lang::{Cx, Error, Form, Position, Result, Signal, Value, bail};
 use crate::show::loopy::UPSTAR;
 use crate::theory::loopy::{Loopy, Vertex};
 use crate::theory::{Game, Player, Sides};
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Hash)]
 pub enum Cyclic {
     /// One vertex of a literal with labels or `pass`.
     Literal(Arc<Nest>, u32),
@@ -22,7 +23,6 @@ pub enum Cyclic {
 }
 
 /// The games in brackets inside a literal, and then its other options.
-#[derive(PartialEq, Eq)]
 pub struct Nest {
     hash: u64,
     vertices: Vec<Vertex<Value>>,
@@ -41,6 +41,23 @@ impl From<Cyclic> for Value {
 }
 
 impl Cyclic {
+    pub fn has_form_of(&self, other: &Cyclic, walk: &mut Comparison) -> bool {
+        match (self, other) {
+            (Cyclic::Value(g), Cyclic::Value(h)) => g == h,
+            (Cyclic::Literal(a, u), Cyclic::Literal(b, v)) => {
+                let look = |walk: &mut Comparison| {
+                    a.vertices.iter().zip(&b.vertices).all(|pair| match pair {
+                        (Vertex::Leaf(g), Vertex::Leaf(h)) => walk.values(g, h),
+                        (x, y) => x == y,
+                    })
+                };
+                let size = a.vertices.len();
+                (u, size) == (v, b.vertices.len()) && walk.parts(&**a, &**b, size, look)
+            }
+            _ => false,
+        }
+    }
+
     pub fn options(&self, cx: Cx, player: Player) -> Result<Vec<Value>> {
         match self {
             Cyclic::Literal(nest, vertex) => {

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 
 use super::loopy::Cyclic;
 use super::ruleset::RulesetId;
+use super::value::Comparison;
 use super::{List, Value};
 use crate::budget::deeper;
 use crate::theory::{Game, Number, Sides};
@@ -29,7 +30,7 @@ pub enum Printed {
 
 pub type Values = SmallVec<[Value; 2]>;
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Hash)]
 pub enum Form {
     Literal(Sides<List>),
     /// A ruleset with an argument for each of its parameters.
@@ -89,6 +90,24 @@ impl Position {
     #[inline]
     pub fn form(&self) -> &Form {
         &self.0.form
+    }
+
+    /// `self == other`, as one step of a longer comparison.
+    #[inline]
+    pub fn has_form_of(&self, other: &Position, walk: &mut Comparison) -> bool {
+        use Form::*;
+        let look = |walk: &mut Comparison| match (self.form(), other.form()) {
+            (Instance(r, a), Instance(s, b)) => r == s && walk.items(a, b),
+            (Literal(a), Literal(b)) => {
+                walk.lists(&a.left, &b.left) && walk.lists(&a.right, &b.right)
+            }
+            (Sum(a), Sum(b)) => walk.items(a, b),
+            (Negative(a), Negative(b)) => a.has_form_of(b, walk),
+            (Multiple(m, a), Multiple(n, b)) => m == n && walk.values(a, b),
+            (Loopy(a), Loopy(b)) => a.has_form_of(b, walk),
+            _ => false,
+        };
+        self.0.hash == other.0.hash && walk.parts(&*self.0, &*other.0, 0, look)
     }
 
     /// Whether a ruleset's position or a loop stands anywhere in it, so that solving it is a search.
@@ -169,8 +188,7 @@ impl Drop for Node {
 impl PartialEq for Position {
     #[inline]
     fn eq(&self, other: &Position) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-            || (self.0.hash == other.0.hash && deeper(|| self.0.form == other.0.form))
+        Arc::ptr_eq(&self.0, &other.0) || self.has_form_of(other, &mut Comparison::default())
     }
 }
 

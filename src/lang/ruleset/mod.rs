@@ -31,12 +31,17 @@ pub struct RulesetRef {
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Given {
     pub positional: List,
-    names: Vec<EcoString>,
+    pub names: Vec<EcoString>,
     /// A value for each name. As a list, it can hold rulesets that wait to any depth.
     values: List,
 }
 
 impl Given {
+    /// The positional arguments, and the values of the named ones.
+    pub fn lists(&self) -> [&List; 2] {
+        [&self.positional, &self.values]
+    }
+
     pub fn named(&self) -> impl Iterator<Item = (EcoString, Value)> {
         self.names.iter().cloned().zip(self.values.iter().cloned())
     }

@@ -1,16 +1,17 @@
 //! Lists, dicts and ranges. Lists and dicts are copied only when a shared one is changed, and they
 //! can nest to any depth.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
-use std::{mem, ptr, slice};
+use std::{mem, slice};
 
 use ecow::EcoVec;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::Value;
+use super::form::{Comparison, Hashing};
 use crate::budget::{Budget, deeper};
 use crate::theory::{Naturals, Number};
 
@@ -127,8 +128,7 @@ impl Drop for List {
 
 impl PartialEq for List {
     fn eq(&self, other: &List) -> bool {
-        self.len() == other.len()
-            && (ptr::eq(self.as_ptr(), other.as_ptr()) || deeper(|| self[..] == other[..]))
+        Comparison::default().lists(self, other)
     }
 }
 
@@ -136,7 +136,7 @@ impl Eq for List {}
 
 impl Hash for List {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        deeper(|| self[..].hash(state));
+        state.write_u64(Hashing::default().list(self));
     }
 }
 
@@ -191,7 +191,7 @@ impl Drop for Dict {
 
 impl PartialEq for Dict {
     fn eq(&self, other: &Dict) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || deeper(|| self.0 == other.0)
+        Comparison::default().dicts(self, other)
     }
 }
 
@@ -199,8 +199,7 @@ impl Eq for Dict {}
 
 impl Hash for Dict {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let hashes = self.iter().map(|entry| deeper(|| FxBuildHasher.hash_one(entry)));
-        state.write_u64(hashes.fold(0, u64::wrapping_add));
+        state.write_u64(Hashing::default().dict(self));
     }
 }
 

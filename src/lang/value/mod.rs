@@ -5,6 +5,7 @@
 mod containers;
 mod convert;
 mod equality;
+mod form;
 mod index;
 mod items;
 mod object;
@@ -18,6 +19,7 @@ use ecow::EcoString;
 use num_bigint::BigInt;
 
 pub use self::containers::{Dict, List, Range};
+pub use self::form::{Comparison, Strictly};
 pub use self::index::Place;
 pub use self::items::Items;
 pub use self::object::Object;

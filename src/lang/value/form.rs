@@ -1,0 +1,175 @@
+//! Hashing and comparing by form.
+//!
+//! Values share their parts, so sixty turns of `xs = [xs, xs]` make a list with 2^60 paths through
+//! it. No budget is at hand in `Hash` or `Eq`, so a walk remembers each part that cost it much, and
+//! takes time in proportion to the memory that the value holds.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+use std::ptr;
+
+use hashbrown::Equivalent;
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::{Dict, List, Value};
+use crate::budget::deeper;
+use crate::lang::position::Values;
+
+/// One pass over a value, or over two side by side. `Part` is an address, or a pair of them.
+#[derive(Default)]
+pub struct Walk<Part, T> {
+    /// Whether all counts that a program can see: the order of entries, and how a position prints.
+    is_strict: bool,
+    steps: usize,
+    results: FxHashMap<Part, T>,
+}
+
+pub type Hashing = Walk<usize, u64>;
+pub type Comparison = Walk<[usize; 2], bool>;
+
+impl<Part: Hash + Eq, T: Copy> Walk<Part, T> {
+    fn strict() -> Self {
+        Walk { is_strict: true, steps: 0, results: FxHashMap::default() }
+    }
+
+    /// Looks inside a part of about `size` items, unless it has done so at great cost before.
+    #[inline]
+    fn once(&mut self, part: Part, size: usize, look: impl FnOnce(&mut Self) -> T) -> T {
+        /// Walks that are shorter allocate nothing.
+        const COSTLY: usize = 256;
+        if let Some(&known) = self.results.get(&part) {
+            return known;
+        }
+        let before = self.steps;
+        self.steps += 1 + size;
+        let result = deeper(|| look(self));
+        if self.steps - before > COSTLY && before > 0 {
+            self.results.insert(part, result);
+        }
+        result
+    }
+}
+
+fn address<T>(part: &T) -> usize {
+    ptr::from_ref(part).addr()
+}
+
+impl Hashing {
+    #[inline]
+    fn value(&mut self, value: &Value, state: &mut impl Hasher) {
+        match value {
+            Value::List(list) => state.write_u64(self.list(list)),
+            Value::Dict(dict) | Value::Record(dict) => state.write_u64(self.dict(dict)),
+            Value::Function(closure) => {
+                (address(&*closure.code), self.list(&closure.captures)).hash(state)
+            }
+            Value::Ruleset(ruleset) => {
+                let given = ruleset.given.as_ref().map(|given| given.lists().map(|l| self.list(l)));
+                (ruleset.id, given).hash(state)
+            }
+            _ => value.hash(state),
+        }
+    }
+
+    pub fn list(&mut self, list: &List) -> u64 {
+        if list.is_empty() {
+            return 0;
+        }
+        self.once(list.as_ptr().addr(), list.len(), |walk| {
+            let mut state = FxHasher::with_seed(list.len());
+            list.iter().for_each(|item| walk.value(item, &mut state));
+            state.finish()
+        })
+    }
+
+    pub fn dict(&mut self, dict: &Dict) -> u64 {
+        self.once(address(&**dict), dict.len(), |walk| {
+            let hashes = dict.iter().enumerate().map(|(place, (key, value))| {
+                let mut state = FxHasher::with_seed(if walk.is_strict { place } else { 0 });
+                walk.value(key, &mut state);
+                walk.value(value, &mut state);
+                state.finish()
+            });
+            hashes.fold(0, u64::wrapping_add)
+        })
+    }
+}
+
+impl Comparison {
+    #[inline]
+    pub fn values(&mut self, a: &Value, b: &Value) -> bool {
+        use Value::*;
+        match (a, b) {
+            (Int(a), Int(b)) => a == b,
+            (List(a), List(b)) => self.lists(a, b),
+            (Dict(a), Dict(b)) | (Record(a), Record(b)) => self.dicts(a, b),
+            (Position(a, x), Position(b, y)) if self.is_strict => x == y && a == b,
+            (Position(a, _), Position(b, _)) => a.has_form_of(b, self),
+            (Function(a), Function(b)) => {
+                ptr::eq(&*a.code, &*b.code) && self.lists(&a.captures, &b.captures)
+            }
+            (Ruleset(a), Ruleset(b)) if let (Some(x), Some(y)) = (&a.given, &b.given) => {
+                (a.id, &x.names) == (b.id, &y.names)
+                    && x.lists().into_iter().zip(y.lists()).all(|(x, y)| self.lists(x, y))
+            }
+            _ => a == b,
+        }
+    }
+
+    #[inline]
+    pub fn items(&mut self, a: &[Value], b: &[Value]) -> bool {
+        a.len() == b.len() && a.iter().zip(b).all(|(a, b)| self.values(a, b))
+    }
+
+    /// Whether two parts are the same, as `look` finds if they lie apart.
+    #[inline]
+    pub fn parts<T>(
+        &mut self,
+        a: &T,
+        b: &T,
+        size: usize,
+        look: impl FnOnce(&mut Self) -> bool,
+    ) -> bool {
+        ptr::eq(a, b) || self.once([address(a), address(b)], size, look)
+    }
+
+    pub fn lists(&mut self, a: &List, b: &List) -> bool {
+        a.len() == b.len()
+            && (a.is_empty() || self.parts(&a[0], &b[0], a.len(), |walk| walk.items(a, b)))
+    }
+
+    pub fn dicts(&mut self, a: &Dict, b: &Dict) -> bool {
+        let look = |walk: &mut Self| match walk.is_strict {
+            true => a.iter().zip(&**b).all(|(a, b)| walk.values(a.0, b.0) && walk.values(a.1, b.1)),
+            false => a.iter().all(|(key, a)| b.get(key).is_some_and(|b| walk.values(a, b))),
+        };
+        a.len() == b.len() && self.parts(&**a, &**b, a.len(), look)
+    }
+}
+
+/// Values as the key of a table in which two keys are equal only if they have the same form, the
+/// entries of their dicts and records are in the same order, and their positions print alike.
+pub struct Strictly<T>(pub T);
+
+impl<T: Deref<Target = [Value]>> Hash for Strictly<T> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let mut walk = Hashing::strict();
+        self.0.iter().for_each(|value| walk.value(value, state));
+    }
+}
+
+impl PartialEq for Strictly<Values> {
+    fn eq(&self, other: &Self) -> bool {
+        Strictly(&self.0[..]).equivalent(other)
+    }
+}
+
+impl Eq for Strictly<Values> {}
+
+impl Equivalent<Strictly<Values>> for Strictly<&[Value]> {
+    #[inline]
+    fn equivalent(&self, key: &Strictly<Values>) -> bool {
+        Comparison::strict().items(self.0, &key.0)
+    }
+}
