@@ -2,6 +2,7 @@
 //!
 //! Where play can loop, a winning move may make no progress, so the order of winning moves matters.
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
 use crate::budget::deeper;
@@ -11,36 +12,41 @@ use crate::lang::solve::Lines;
 use crate::lang::{Cx, Form, Position, Value};
 use crate::theory::Player;
 
-/// The moves that a probe may always try.
-const FEWEST_MOVES: u64 = 4096;
+/// The moves that a probe may try.
+const MOVES: usize = 4096;
 
 enum Halt {
     Loop,
     Unsettled,
 }
 
-/// Whether play from `game` is found to loop, with effort in proportion to the positions that were
-/// `searched` for its winner. What is seen to be free of loops is never probed again.
-pub fn finds_loop(cx: Cx, game: &Value, searched: u64) -> bool {
-    let Ok(rules) = Lines::new(cx) else { return false };
-    let Ok(sum) = rules.split(game.clone()) else { return false };
-    let mut probe = Probe { rules, path: FxHashSet::default(), moves: FEWEST_MOVES + searched / 2 };
-    let probed = sum.parts.iter().try_for_each(|part| probe.visit(&part.position));
-    matches!(probed, Err(Halt::Loop))
+/// Whether play from `game` loops within the reach of a probe. The answer owes nothing to what was
+/// solved before, or on other threads.
+pub fn finds_loop(cx: Cx, game: &Value) -> bool {
+    let probe = |loop_free| {
+        let Ok(rules) = Lines::new(cx) else { return false };
+        let Ok(sum) = rules.split(game.clone()) else { return false };
+        let mut probe = Probe { rules, path: FxHashSet::default(), loop_free, moves: MOVES };
+        let probed = sum.parts.iter().try_for_each(|part| probe.visit(&part.position));
+        matches!(probed, Err(Halt::Loop))
+    };
+    // What earlier probes found lets this one reach further, so it can only rule a loop out.
+    let afresh = Mutex::default();
+    probe(&cx.solvers.loopy.loop_free) && probe(&afresh)
 }
 
-struct Probe<'w> {
-    rules: Lines<'w>,
+struct Probe<'a> {
+    rules: Lines<'a>,
     path: FxHashSet<Position>,
-    moves: u64,
+    loop_free: &'a Mutex<FxHashSet<Position>>,
+    moves: usize,
 }
 
 impl Probe<'_> {
     fn must_end(&self, position: &Position) -> bool {
         let cx = self.rules.0;
         Instance::at(cx, position).is_some_and(|instance| instance.ruleset.style == Style::Takes)
-            || cx.solvers.general.known(position).is_some()
-            || cx.solvers.loopy.loop_free.lock().contains(position)
+            || self.loop_free.lock().contains(position)
             || matches!(self.rules.board(position), Ok(Some((rules, board))) if rules.play_ends(&board))
     }
 
@@ -60,10 +66,10 @@ impl Probe<'_> {
         if parts.clone().any(|part| self.path.contains(part)) {
             return Err(Halt::Loop);
         }
-        self.moves = self.moves.checked_sub(options.len() as u64).ok_or(Halt::Unsettled)?;
+        self.moves = self.moves.checked_sub(options.len()).ok_or(Halt::Unsettled)?;
         parts.try_for_each(|part| deeper(|| self.visit(part)))?;
         self.path.remove(position);
-        self.rules.0.solvers.loopy.loop_free.lock().insert(position.clone());
+        self.loop_free.lock().insert(position.clone());
         Ok(())
     }
 }

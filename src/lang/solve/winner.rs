@@ -62,14 +62,13 @@ impl Cx<'_> {
             return self.distinct_moves(winning);
         }
         let finite = || {
-            let (mut winning, start) = (Vec::new(), self.budget.positions());
+            let mut winning = Vec::new();
             for option in self.moves(game, player)? {
                 if !self.wins_first(&option, player.opponent())? {
                     winning.push(option);
                 }
             }
-            let searched = self.budget.positions().saturating_sub(start);
-            if winning.len() > 1 && loopy::finds_loop(self, game, searched) {
+            if winning.len() > 1 && loopy::finds_loop(self, game) {
                 return Err(loopy::not_finite());
             }
             Ok(winning)
