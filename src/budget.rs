@@ -140,6 +140,10 @@ impl Budget {
         self.workers.lock().iter().rfind(|&&(thread, _)| thread == own).map(|(_, job)| job.clone())
     }
 
+    pub fn is_on_a_job(&self) -> bool {
+        self.current_job().is_some()
+    }
+
     /// A job inside the one that this thread is on, if any.
     pub fn new_job(&self) -> Arc<Job> {
         Arc::new(Job { called_off: false.into(), outer: self.current_job() })

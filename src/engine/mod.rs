@@ -15,5 +15,6 @@ mod table;
 mod tests;
 mod value;
 
+pub use crew::threads;
 pub use rules::{Failure, Part, Reduction, Rules, Sum};
 pub use solver::Solver;

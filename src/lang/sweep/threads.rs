@@ -5,6 +5,7 @@ use std::ops::Range;
 use parking_lot::Mutex;
 
 use crate::budget::{Budget, Stop, catch};
+use crate::engine;
 use crate::lang::{Cx, Result, Signal};
 
 /// Each thread takes about this many batches, so that all finish at nearly the same time.
@@ -20,11 +21,11 @@ pub fn fold<S: Default + Send>(
     count: u64,
     work: impl Fn(Cx, &mut S, Range<u64>) -> Result<()> + Sync,
 ) -> Result<Vec<S>> {
-    let threads = count.min(rayon::current_num_threads() as u64);
+    let available = engine::threads() as u64;
+    let threads = count.min(available);
     if threads > 1 {
         // With fewer items than threads, the searches inside can use the rest.
-        let _claim =
-            (count >= rayon::current_num_threads() as u64).then(|| cx.budget.claim_threads());
+        let _claim = (count >= available).then(|| cx.budget.claim_threads());
         match deal(cx, cx.speculative(), threads, count, &work) {
             Err(error) if error.signals(Signal::NeedsOrder) => {}
             finished => return finished,
@@ -109,8 +110,15 @@ fn deal<S: Default + Send>(
         }
         states.lock().push(state);
     };
+    // rayon gives other work to a thread that waits for an inner sweep. Its own batch could not end
+    // before that work did, and its failure may be all that would call that work off.
+    let help = || {
+        if !inner.budget.is_on_a_job() {
+            take_batches();
+        }
+    };
     rayon::in_place_scope(|scope| {
-        (1..threads).for_each(|_| scope.spawn(|_| take_batches()));
+        (1..threads).for_each(|_| scope.spawn(|_| help()));
         take_batches();
     });
     if let Some((_, failure)) = ledger.into_inner().first_failure {
@@ -132,5 +140,69 @@ impl Progress<'_> {
 impl Drop for Progress<'_> {
     fn drop(&mut self) {
         self.0.expect_steps(0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+    use std::sync::{Arc, Barrier};
+    use std::thread;
+
+    use super::*;
+    use crate::lang::{Error, Options, World};
+
+    fn world() -> World {
+        World::new(Options::default(), Arc::new(Mutex::new(String::new())))
+    }
+
+    /// The first item's thread waits for a helper, while the second item offers it endless work.
+    #[test]
+    fn a_thread_that_waits_for_an_inner_sweep_takes_no_other_work() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+        let (world, waiter) = (world(), Mutex::new(None));
+        let (all_busy, both_items) = (Barrier::new(3), Barrier::new(2));
+        let (offer_taken, trapped) = (Barrier::new(2), AtomicBool::new(false));
+        let is_waiter = || *waiter.lock() == Some(thread::current().id());
+        let failing = |_: Cx, _| {
+            all_busy.wait();
+            if !is_waiter() {
+                offer_taken.wait();
+            }
+            Err(Error::new("first"))
+        };
+        let endless = |cx: Cx, _| {
+            trapped.fetch_or(is_waiter(), SeqCst);
+            if !is_waiter() {
+                while pool.current_thread_has_pending_tasks() == Some(true) {
+                    thread::yield_now();
+                }
+                offer_taken.wait();
+            }
+            while !trapped.load(SeqCst) {
+                cx.budget.poll();
+                thread::yield_now();
+            }
+            Err(Error::new("second"))
+        };
+        let item = |cx: Cx, index| -> Result<Vec<()>> {
+            both_items.wait();
+            if index == 0 {
+                *waiter.lock() = Some(thread::current().id());
+                map(cx, 2, failing)
+            } else {
+                all_busy.wait();
+                map(cx, 2, endless)
+            }
+        };
+        let error = pool.install(|| map(world.cx(), 2, item)).unwrap_err();
+        assert_eq!((error.message(), trapped.into_inner()), ("first", false));
+    }
+
+    /// Such are the helpers of a search, whose rules may sweep.
+    #[test]
+    fn a_thread_outside_the_pool_sweeps_alone() {
+        let states = fold(world().cx(), 1000, |_, (): &mut (), _| Ok(()));
+        assert_eq!(states.unwrap().len(), 1);
     }
 }
