@@ -5,7 +5,7 @@ mod search;
 mod winner;
 
 pub use self::rules::Lines;
-use super::{Cx, Form, Position, Result, Value, loopy, surreal};
+use super::{Cx, Form, List, Position, Result, Value, loopy, surreal};
 use crate::budget::deeper;
 use crate::engine::Solver;
 use crate::theory::{Game, Sides};
@@ -25,14 +25,21 @@ impl Solvers {
     }
 }
 
+/// The options of a literal that reaches beyond finite games.
+#[inline]
+fn surreal_options(game: &Value) -> Option<&Sides<List>> {
+    match game.as_position()?.form() {
+        Form::Literal(options) if game.is_surreal() => Some(options),
+        _ => None,
+    }
+}
+
 impl Cx<'_> {
     /// The value of any game, with its form forgotten.
     pub fn value(self, game: &Value) -> Result<Value> {
         match game {
             Value::Int(_) | Value::Number(_) | Value::Game(_) => Ok(game.clone()),
-            Value::Position(position, _)
-                if let (Form::Literal(options), true) = (position.form(), game.is_surreal()) =>
-            {
+            _ if let Some(options) = surreal_options(game) => {
                 deeper(|| surreal::literal(self, options))
             }
             _ => loopy::or_else(self.loop_free(game).map(|game| self.wrap(game)), || {
@@ -53,7 +60,7 @@ impl Cx<'_> {
         match game {
             Value::Game(game) => Ok(*game),
             Value::Int(n) => Ok(self.store.integer(*n)),
-            Value::Position(..) if game.is_surreal() => self.game(&self.value(game)?),
+            Value::Position(..) if surreal_options(game).is_some() => self.game(&self.value(game)?),
             Value::Number(_) => Ok(self.store.number(self.dyadic(game)?)),
             Value::Position(position, _) => self.solve(position),
             _ => Err(self.expected("a game", game)),
@@ -91,5 +98,24 @@ impl Cx<'_> {
                 store.multiple(self.loop_free(game)?, &times.to_integer().unwrap_or_default())
             }
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use num_rational::BigRational;
+    use parking_lot::Mutex;
+
+    use crate::lang::{Options, Value, World};
+    use crate::theory::Number;
+
+    #[test]
+    fn a_sum_with_a_surreal_term_is_refused() {
+        let world = World::new(Options::default(), Arc::new(Mutex::new(String::new())));
+        let third = Number::from(BigRational::new(1.into(), 3.into()));
+        let sum = Value::sum_of([third.into(), Value::Int(1)]);
+        assert_eq!(world.cx().value(&sum).err().unwrap().message(), "`1/3` is not a finite game");
     }
 }
