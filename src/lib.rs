@@ -35,6 +35,7 @@ mod cli;
 mod engine;
 mod lang;
 mod show;
+mod shuffle;
 mod syntax;
 mod theory;
 mod watchdog;

@@ -13,6 +13,7 @@ use super::threads::{self, Progress};
 use crate::board::Grid;
 use crate::lang::table::{self, Table};
 use crate::lang::{Cx, Error, Result, Value};
+use crate::shuffle::shuffle;
 
 const DEFAULT_TRIES: u64 = 10_000;
 const CHILDREN: u64 = 200;
@@ -132,13 +133,6 @@ fn breed(cx: Cx, search: &Search, records: &mut Records, count: u64) -> Result<(
     Ok(())
 }
 
-/// `Rng::shuffle` draws a `usize`, and so gives another order on a 32-bit machine.
-fn shuffle<T>(items: &mut [T], random: &mut Rng) {
-    for place in 1..items.len() {
-        items.swap(place, random.u64(..=place as u64) as usize);
-    }
-}
-
 /// A new board, or a parent that is shifted or crossed with another, and then changed in a few cells.
 fn child(search: &Search, parents: &[Find], random: &mut Rng) -> Grid {
     let (rows, cols, symbols) = (search.boards.rows, search.boards.cols, &search.boards.symbols);
@@ -161,16 +155,4 @@ fn child(search: &Search, parents: &[Find], random: &mut Rng) -> Grid {
             cells[below(cells.len())] = symbols[below(symbols.len())];
         }
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_seed_shuffles_alike_on_every_machine() {
-        let mut items = [0, 1, 2, 3, 4, 5, 6, 7];
-        shuffle(&mut items, &mut Rng::with_seed(1));
-        assert_eq!(items, [5, 2, 1, 4, 0, 6, 7, 3]);
-    }
 }

@@ -201,6 +201,6 @@ fn along(curve: &[Point; 4], t: f64) -> Point {
 }
 
 /// The point of [`Figure::arc`] at `time`, from 0 to 1.
-pub(super) fn on_arc(from: Point, to: Point, bend: f64, time: f64) -> Point {
+pub(super) fn on_arc([from, to]: [Point; 2], bend: f64, time: f64) -> Point {
     along(&bent(from, to, bend), time)
 }

@@ -4,7 +4,6 @@ mod axes;
 mod figure;
 pub mod gallery;
 pub mod graph;
-mod layout;
 mod letters;
 pub mod numbers;
 pub mod pieces;

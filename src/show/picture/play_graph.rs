@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::figure::length;
+use super::figure::on_arc;
 use super::{Bounds, Figure, Font, Ink, Pen, Picture, Point};
 use crate::theory::{Player, Sides};
 
@@ -126,13 +126,6 @@ fn port(frame: Bounds, point: Point) -> Point {
     let share =
         |axis: usize| (frame.most[axis] - centre[axis]) / (point[axis] - centre[axis]).abs();
     [0, 1].map(|axis| centre[axis] + (point[axis] - centre[axis]) * share(0).min(share(1)))
-}
-
-/// The point at time `t` of a parabola whose middle is `bend` to the traveller's right.
-fn on_arc([from, to]: [Point; 2], bend: f64, t: f64) -> Point {
-    let sideways = 4.0 * t * (1.0 - t) * bend / length(from, to);
-    let right = [from[1] - to[1], to[0] - from[0]];
-    [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * t + right[axis] * sideways)
 }
 
 /// The ends and the bend of an arrow: the straightest of those that cross the fewest cards.

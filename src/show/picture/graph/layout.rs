@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::f64::consts::FRAC_PI_2;
 
-use super::Point;
-use super::figure::{length, range};
 use crate::board::graph::{Graph, Step, distances};
 use crate::budget::Budget;
+use crate::show::picture::Point;
+use crate::show::picture::figure::{length, range};
+use crate::shuffle::shuffle;
 
 /// A point for each place of a connected graph, such that distances on the page are near those
 /// along edges. This is stress minimisation by relaxing one pair at a time, from seeded starts.
@@ -99,7 +100,7 @@ fn relax(
     for round in 0..rounds {
         let progress = f64::from(round) / f64::from(rounds - 1);
         let rate = diameter.powi(2).powf(1.0 - progress) * 0.003f64.powf(progress);
-        rng.shuffle(&mut pairs);
+        shuffle(&mut pairs, rng);
         for &(a, b, wanted) in &pairs {
             budget.poll();
             let gap = [0, 1].map(|axis| points[a][axis] - points[b][axis]);

@@ -1,0 +1,116 @@
+//! A graph spread over the page.
+
+use super::sketch::Sketch;
+use super::{Link, ink_of, layout, links};
+use crate::board::graph::{Colour, Graph};
+use crate::budget::Budget;
+use crate::show::picture::{Figure, Font, Ink, Letters, Pen, Picture, Point};
+
+/// Numbered vertices, in their paint. The `marked` ones have a ring, as for a token.
+pub fn network(graph: &Graph, marked: &[u32], budget: &Budget) -> Picture {
+    let part = |component: &Graph| {
+        let points = layout::spread(component, budget);
+        let links = links(component, &points, true);
+        Picture::new(
+            network_text(component, &points, &links, marked),
+            network_figure(component, &points, &links, marked),
+        )
+    };
+    match &graph.components().iter().map(part).collect::<Vec<_>>()[..] {
+        [] => Picture::words("(no vertices)"),
+        parts => Picture::beside(parts),
+    }
+}
+
+fn network_figure(graph: &Graph, points: &[Point], links: &[Link], marked: &[u32]) -> Figure {
+    const RADIUS: f64 = 11.0;
+    let crowded = graph.is_directed() || graph.edge_count() > 2 * graph.vertex_count();
+    let unit = if crowded { 76.0 } else { 52.0 };
+    let scaled = |point: Point| point.map(|at| at * unit);
+    let mut figure = Figure::default();
+    for &Link { edge, ends, bend, .. } in links {
+        let ([from, to], ink) = (ends.map(scaled), ink_of(edge.colour));
+        let pen = ink.map_or(Pen::plain(Ink::BLACK), |ink| Pen { width: 2.2, ..Pen::plain(ink) });
+        let middle = if graph.is_directed() {
+            figure.arrow(from, to, bend * unit, RADIUS + 1.0, pen)
+        } else {
+            figure.arc(from, to, bend * unit, pen)
+        };
+        if ink.is_none() && edge.colour != Colour::BLANK {
+            let text = edge.colour.to_string();
+            let half = Font::SMALL.width(&text) / 2.0 + 2.0;
+            let corners = [-1.0, 1.0].map(|side| [middle[0] + side * half, middle[1] + side * 7.0]);
+            figure.rounded(corners, Some(Ink::PAPER), None);
+            figure.label(middle, &text, Font::SMALL);
+        }
+    }
+    for ((vertex, paint), &point) in graph.painted_vertices().zip(points) {
+        let [x, y] = scaled(point);
+        if marked.contains(&vertex) {
+            figure.circle(
+                [x, y],
+                RADIUS + 2.5,
+                None,
+                Some(Pen { width: 4.0, ..Pen::bold(Ink::GOLD) }),
+            );
+        }
+        let (fill, rim) = match ink_of(paint) {
+            Some(Ink::RED) => (Ink::RED.pale(), Ink::RED),
+            Some(ink) => (ink, ink),
+            None if paint == Colour::BLANK => (Ink::PAPER, Ink::BLACK),
+            None => {
+                figure.label([x + 10.0, y - 14.0], &paint.to_string(), Font::SMALL.start());
+                (Ink::FAINT, Ink::BLACK)
+            }
+        };
+        figure.circle([x, y], RADIUS, Some(fill), Some(Pen::plain(rim)));
+        figure.label([x, y], &vertex.to_string(), Font::SMALL.inked(fill.contrast()));
+    }
+    figure
+}
+
+/// Characters show a sparse graph's shape. What they cannot show is listed, vertex by vertex.
+fn network_text(graph: &Graph, points: &[Point], links: &[Link], marked: &[u32]) -> String {
+    let name = |(vertex, paint): (u32, Colour)| {
+        let name = match paint {
+            Colour::BLANK => vertex.to_string(),
+            _ if paint.as_ascii().is_some() => format!("{vertex}{paint}"),
+            _ => format!("{vertex}:{paint}"),
+        };
+        if marked.contains(&vertex) { format!("({name})") } else { name }
+    };
+    let names: Vec<_> = graph.painted_vertices().map(name).collect();
+    let mut sketch = Sketch::new(points, [8.0, 3.0]);
+    let mut cells: Vec<_> = points.iter().map(|&point| sketch.cell(point)).collect();
+    cells.sort_unstable();
+    let room = names.iter().map(String::len).max().unwrap_or(0);
+    let legible =
+        cells.windows(2).all(|pair| pair[0][0] < pair[1][0] || pair[0][1] + room < pair[1][1])
+            && cells.iter().all(|cell| cell[1] < 100)
+            && links.len() <= 2 * points.len()
+            && links.iter().all(|link| link.bend == 0.0 && link.edge.colour == Colour::BLANK);
+    if legible && !graph.is_directed() {
+        links.iter().for_each(|link| sketch.link(link));
+        for (&point, name) in points.iter().zip(&names) {
+            let [row, col] = sketch.cell(point);
+            sketch.letters.centre(row, col, name);
+        }
+        return sketch.finish().to_string();
+    }
+    let edges: Vec<_> = graph.edges().collect();
+    let mut letters = Letters::default();
+    for (place, steps) in graph.adjacency(true).iter().enumerate() {
+        let ends = steps.iter().map(|step| match edges[step.edge].colour {
+            Colour::BLANK => format!(" {}", names[step.to]),
+            colour => format!(" {}[{colour}]", names[step.to]),
+        });
+        let sign = if graph.is_directed() { " →" } else { " ─" };
+        let sign = if steps.is_empty() { "" } else { sign };
+        letters.write(
+            place,
+            0,
+            &format!("{:>room$}{sign}{}", names[place], ends.collect::<String>()),
+        );
+    }
+    letters.to_string()
+}
