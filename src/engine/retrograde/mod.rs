@@ -5,11 +5,11 @@
 //! values from sidling.
 
 mod analysis;
-mod explore;
 mod network;
+mod survey;
 
 pub use analysis::{Analysis, Verdict, Winners};
-pub use explore::{Explored, Explorer};
+pub use survey::{Survey, Surveyor};
 
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 use fastrand::Rng;
 
-use super::{Analysis, Explorer, Verdict, Winners};
+use super::{Analysis, Surveyor, Verdict, Winners};
 use crate::budget::Budget;
 use crate::engine::{Reduction, Rules, Sum};
 use crate::theory::loopy::tests::{plain_winners, product, random_graph, value};
@@ -45,7 +45,7 @@ impl Listed {
 
     fn written_out(&self, budget: &Budget) -> GameGraph {
         let root: Written = (false, vec![(0, false)]);
-        let explored = GameGraph::explore(budget, [root], |(star, terms), player, found| {
+        let survey = GameGraph::explore(budget, [root], |(star, terms), player, found| {
             found.extend(star.then(|| (false, terms.clone())));
             for (place, &(term, negated)) in terms.iter().enumerate() {
                 for (more, option) in &self.0[term as usize][player.swapped_if(negated)] {
@@ -60,7 +60,7 @@ impl Listed {
             }
             Ok::<_, ()>(())
         });
-        explored.unwrap().0
+        survey.unwrap().0
     }
 }
 
@@ -93,9 +93,9 @@ fn rules_that_split_match_their_sums_written_out() {
     let (store, loopy, rng) = (plain::store(), LoopyStore::default(), &mut Rng::with_seed(7));
     for _ in 0..300 {
         let rules = Listed::random(rng);
-        let explorer =
-            Explorer { rules: &rules, store: &store, loopy: &loopy, known: |_: &u32| Ok(None) };
-        let network = explorer.explore(&Sum::of(0)).unwrap().network;
+        let surveyor =
+            Surveyor { rules: &rules, store: &store, loopy: &loopy, known: |_: &u32| Ok(None) };
+        let network = surveyor.survey(&Sum::of(0)).unwrap().network;
         let (loops, whole) = (&mut loopy.with(&store), rules.written_out(store.budget()));
         let plain = plain_winners(&whole)[0];
         let winners = Winners(Sides::from_fn(|mover| plain[mover].map(|(winner, _)| winner)));

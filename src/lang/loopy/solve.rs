@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Cyclic, or_else, stop};
 use crate::budget::deeper;
-use crate::engine::retrograde::{Explored, Explorer, Winners};
+use crate::engine::retrograde::{Survey, Surveyor, Winners};
 use crate::lang::ruleset::Instance;
 use crate::lang::solve::Lines;
 use crate::lang::{Cx, Error, Form, Position, Result, Signal, Value};
@@ -59,12 +59,11 @@ fn solve(cx: Cx, game: &Value) -> Result<Loopy> {
 
 /// Finds and keeps the value of every follower.
 fn sidle(cx: Cx, game: &Value) -> Result<Loopy> {
-    let explored = explore(cx, game)?;
+    let survey = survey(cx, game)?;
     let loops = &mut cx.loops();
-    let sidling = explored.network.values(loops);
+    let sidling = survey.network.values(loops);
     let mut kept = cx.solvers.loopy.values.lock();
-    for (part, vertex) in explored.parts().filter(|&(_, vertex)| sidling.has_stopper_sides(vertex))
-    {
+    for (part, vertex) in survey.parts().filter(|&(_, vertex)| sidling.has_stopper_sides(vertex)) {
         let value = sidling.value(loops, vertex).expect("every vertex was solved");
         kept.insert(part.position.clone(), if part.negated { -value } else { value });
     }
@@ -72,7 +71,7 @@ fn sidle(cx: Cx, game: &Value) -> Result<Loopy> {
     Ok(sidling.value(loops, 0).expect("every vertex was solved"))
 }
 
-fn explore(cx: Cx, game: &Value) -> Result<Explored<Position>> {
+fn survey(cx: Cx, game: &Value) -> Result<Survey<Position>> {
     let rules = Lines::new(cx)?;
     // A tuned solver that has met one loop would meet it again from most positions.
     let looping = RefCell::new(FxHashSet::default());
@@ -96,9 +95,9 @@ fn explore(cx: Cx, game: &Value) -> Result<Explored<Position>> {
         None => Ok(finite(position)?.map(|game| cx.loops().finite(game))),
         known => Ok(known),
     };
-    let explorer =
-        Explorer { rules: &rules, store: &cx.store, loopy: &cx.solvers.loopy.store, known };
-    explorer.explore(&rules.split(game.clone())?)
+    let surveyor =
+        Surveyor { rules: &rules, store: &cx.store, loopy: &cx.solvers.loopy.store, known };
+    surveyor.survey(&rules.split(game.clone())?)
 }
 
 pub fn value(cx: Cx, game: &Value) -> Result<Value> {
@@ -128,9 +127,9 @@ pub fn needs_finite(cx: Cx, game: &Value) -> Error {
 }
 
 fn winners(cx: Cx, game: &Value) -> Result<Winners> {
-    let explored = explore(cx, game).map(|explored| explored.network.winners(&mut cx.loops()));
+    let survey = survey(cx, game).map(|survey| survey.network.winners(&mut cx.loops()));
     // A sum with too many parts to list has a value all the same.
-    or_else(explored, || solve(cx, game).map(|value| Winners::of(&mut cx.loops(), value)))
+    or_else(survey, || solve(cx, game).map(|value| Winners::of(&mut cx.loops(), value)))
 }
 
 pub fn outcome(cx: Cx, game: &Value) -> Result<&'static str> {

@@ -24,12 +24,12 @@ impl<P> Vertex<P> {
 }
 
 /// All that play can reach from some sum.
-pub struct Explored<P> {
+pub struct Survey<P> {
     pub network: Network,
     vertices: Numbered<Vertex<P>>,
 }
 
-impl<P> Explored<P> {
+impl<P> Survey<P> {
     /// Each position, with its vertex in the network.
     pub fn parts(&self) -> impl Iterator<Item = (&Part<P>, u32)> {
         self.vertices.iter().zip(0..).filter_map(|(vertex, number)| match vertex {
@@ -39,10 +39,10 @@ impl<P> Explored<P> {
     }
 }
 
-/// Beside what was explored, the vertices that were reduced.
-type WithReduced<P> = (Explored<P>, Vec<u32>);
+/// Beside the survey, the vertices that were reduced.
+type WithReduced<P> = (Survey<P>, Vec<u32>);
 
-pub struct Explorer<'a, R, Known> {
+pub struct Surveyor<'a, R, Known> {
     pub rules: &'a R,
     pub store: &'a Store,
     pub loopy: &'a LoopyStore,
@@ -50,15 +50,15 @@ pub struct Explorer<'a, R, Known> {
     pub known: Known,
 }
 
-impl<R: Rules, Known> Explorer<'_, R, Known>
+impl<R: Rules, Known> Surveyor<'_, R, Known>
 where
     Known: Fn(&R::Position) -> Result<Option<Loopy>, R::Error>,
 {
     /// A reduction that leads back to its position would make a loop that the game may not have.
     /// If there is one, only reductions to values are used.
-    pub fn explore(&self, root: &Sum<R::Position>) -> Result<Explored<R::Position>, R::Error> {
-        let (explored, reduced) = self.explore_with(root, true)?;
-        let (graph, mut leads_back) = (&explored.network.graph, false);
+    pub fn survey(&self, root: &Sum<R::Position>) -> Result<Survey<R::Position>, R::Error> {
+        let (survey, reduced) = self.survey_with(root, true)?;
+        let (graph, mut leads_back) = (&survey.network.graph, false);
         if !reduced.is_empty() {
             graph.for_each_component(self.store.budget(), |component| {
                 leads_back |= graph.is_cyclic(component)
@@ -66,13 +66,13 @@ where
             });
         }
         if !leads_back {
-            return Ok(explored);
+            return Ok(survey);
         }
-        drop(explored);
-        Ok(self.explore_with(root, false)?.0)
+        drop(survey);
+        Ok(self.survey_with(root, false)?.0)
     }
 
-    fn explore_with(
+    fn survey_with(
         &self,
         root: &Sum<R::Position>,
         reduce_to_positions: bool,
@@ -118,14 +118,14 @@ where
         })?;
 
         let mut loops = self.loopy.with(self.store);
-        let number = |term| vertices.get_index_of(term).expect("terms were explored") as u32;
+        let number = |term| vertices.get_index_of(term).expect("terms were survey") as u32;
         let sums = sums.iter().map(|(vertex, constant, terms)| {
             let terms = terms.iter().map(number).collect();
             (*vertex, Total { constant: loops.finite(*constant), terms })
         });
         let leaves = leaves.into_iter().map(|(vertex, value)| (vertex, Total::of(value)));
         let network = Network { graph, totals: sums.chain(leaves).collect() };
-        Ok((Explored { network, vertices }, reduced))
+        Ok((Survey { network, vertices }, reduced))
     }
 
     fn reduction(
