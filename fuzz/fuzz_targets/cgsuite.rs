@@ -2,10 +2,13 @@
 
 #![no_main]
 
-use upstar_fuzz::{quoted, run};
+use libfuzzer_sys::{Corpus, fuzz_target};
+use upstar_fuzz::{holds, quoted, run, trial};
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+fuzz_target!(|text: &str| -> Corpus { trial(|| check(text)) });
+
+fn check(text: &str) {
     if let Ok(printed) = run(&format!("g = from_cgsuite({}); g", quoted(text))) {
-        upstar_fuzz::holds(&format!("({printed}) == g and from_cgsuite(to_cgsuite(g)) == g"));
+        holds(&format!("({printed}) == g and from_cgsuite(to_cgsuite(g)) == g"));
     }
-});
+}

@@ -2,11 +2,14 @@
 
 #![no_main]
 
-use upstar_fuzz::{holds, quoted, run};
+use libfuzzer_sys::{Corpus, fuzz_target};
+use upstar_fuzz::{holds, quoted, run, trial};
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+fuzz_target!(|text: &str| -> Corpus { trial(|| check(text)) });
+
+fn check(text: &str) {
     if let Ok(printed) = run(&format!("gs = graph6_list({}); gs", quoted(text))) {
         holds(&format!("{printed} == gs"));
         holds("all(relabel(relabel(g)) == relabel(g) for g in gs)");
     }
-});
+}

@@ -3,11 +3,14 @@
 
 #![no_main]
 
-use upstar_fuzz::{holds, quoted, run};
+use libfuzzer_sys::{Corpus, fuzz_target};
+use upstar_fuzz::{holds, quoted, run, trial};
 
 const STEPS: [&str; 5] = ["orthogonal", "east", "vertical", "king", "[[1, 2], [0, -1]]"];
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+fuzz_target!(|text: &str| -> Corpus { trial(|| check(text)) });
+
+fn check(text: &str) {
     let lines: Vec<&str> = text.split('\n').collect();
     let [board, sides @ ..] = &lines[..] else { return };
     let steps = sides.chunks_exact(2).zip(["; left", "; right", " then"]).map(|(sides, lead)| {
@@ -18,4 +21,4 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if run(&format!("ruleset R(board: grid){rules}; end; p = R({}); p", quoted(board))).is_ok() {
         holds("len(check_rules([p])) == 0");
     }
-});
+}

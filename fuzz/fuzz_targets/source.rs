@@ -2,11 +2,16 @@
 
 #![no_main]
 
+use libfuzzer_sys::{Corpus, fuzz_target};
+use upstar_fuzz::{run, trial};
+
 /// A program reaches files only through these names.
 const FILES: [&str; 5] = ["import", "load", "read", "save", "search"];
 
-libfuzzer_sys::fuzz_target!(|source: &str| {
+fuzz_target!(|source: &str| -> Corpus { trial(|| check(source)) });
+
+fn check(source: &str) {
     if !FILES.iter().any(|name| source.contains(name)) {
-        let _ = upstar_fuzz::run(source);
+        let _ = run(source);
     }
-});
+}

@@ -4,12 +4,15 @@
 
 use std::sync::LazyLock;
 
+use libfuzzer_sys::{Corpus, fuzz_target};
 use tempfile::TempDir;
-use upstar_fuzz::{holds, quoted, run};
+use upstar_fuzz::{holds, quoted, run, trial};
 
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().unwrap());
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+fuzz_target!(|bytes: &[u8]| -> Corpus { trial(|| check(bytes)) });
+
+fn check(bytes: &[u8]) {
     let is_json = matches!(bytes.first(), Some(b'{' | b'['));
     let path = FOLDER.path().join(if is_json { "table.json" } else { "table.csv" });
     std::fs::write(&path, bytes).unwrap();
@@ -18,4 +21,4 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if run(&format!("t = load({path}); t")).is_ok() {
         holds(&format!("save(t, {copy}); load({copy}) == t"));
     }
-});
+}
