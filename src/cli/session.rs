@@ -97,7 +97,7 @@ impl Session {
 
     /// Runs programs in order under one time limit, as far as the first error, which it reports.
     pub fn run(&mut self, programs: &[Program], stats: bool) -> Result<(), Error> {
-        const PERIOD: Duration = Duration::from_millis(50);
+        const PERIOD: Duration = Duration::from_millis(20);
 
         let budget = self.interpreter.budget().clone();
         let (output, interactive) = (&*self.output, self.interactive);

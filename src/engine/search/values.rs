@@ -143,9 +143,9 @@ impl<F: Family> Search<'_, F> {
             self.push_options(part, Player::Right)?;
         }
         let (mut next, listed) = (first_term, self.lacking.len());
-        // A move that leaves nothing to look up costs little.
+        // A move that leaves nothing to look up costs about half.
         let options = self.values.len() - first;
-        self.spend(options.min(listed - first_term + options / 4))?;
+        self.spend(options.min(listed - first_term + options / 2))?;
 
         while let Some(&(term, option)) = self.lacking.get(next) {
             next += 1;
