@@ -50,6 +50,13 @@ impl<Part: Hash + Eq, T: Copy> Walk<Part, T> {
     }
 }
 
+/// `FxHasher` is a polynomial in its words. A plain sum of such hashes would hardly tell which value
+/// goes with which key.
+fn scrambled(state: &FxHasher) -> u64 {
+    let product = u128::from(state.finish()) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
+}
+
 fn address<T>(part: &T) -> usize {
     ptr::from_ref(part).addr()
 }
@@ -78,7 +85,7 @@ impl Hashing {
         self.once(list.as_ptr().addr(), list.len(), |walk| {
             let mut state = FxHasher::with_seed(list.len());
             list.iter().for_each(|item| walk.value(item, &mut state));
-            state.finish()
+            scrambled(&state)
         })
     }
 
@@ -88,7 +95,7 @@ impl Hashing {
                 let mut state = FxHasher::with_seed(if walk.is_strict { place } else { 0 });
                 walk.value(key, &mut state);
                 walk.value(value, &mut state);
-                state.finish()
+                scrambled(&state)
             });
             hashes.fold(0, u64::wrapping_add)
         })
@@ -171,5 +178,20 @@ impl Equivalent<Strictly<Values>> for Strictly<&[Value]> {
     #[inline]
     fn equivalent(&self, key: &Strictly<Values>) -> bool {
         Comparison::strict().items(self.0, &key.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rustc_hash::FxHashSet;
+
+    use super::*;
+
+    #[test]
+    fn dicts_with_the_same_keys_and_values_have_hashes_of_their_own() {
+        let rows = (0..5_i64.pow(5)).map(|n| [0, 1, 2, 3, 4].map(|place| n / 5_i64.pow(place) % 5));
+        let dict = |row: [i64; 5]| (0..).map(Value::Int).zip(row.map(Value::Int)).collect();
+        let hashes: FxHashSet<u64> = rows.map(|row| Hashing::default().dict(&dict(row))).collect();
+        assert_eq!(hashes.len(), 5_usize.pow(5));
     }
 }
