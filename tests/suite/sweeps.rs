@@ -7,6 +7,7 @@ use crate::{Scratch, root, trials};
 trials!(
     files_of_the_first_format_still_load,
     loading_runs_nothing,
+    what_loads_saves_as_the_same,
     threads_change_nothing,
     a_failure_stops_later_items_and_no_earlier_one,
     shards_merge_into_the_whole,
@@ -49,6 +50,19 @@ fn files_of_the_first_format_still_load() {
         ]
     "#;
     output(&scratch, &["-e", check]);
+}
+
+fn what_loads_saves_as_the_same() {
+    let scratch = Scratch::new();
+    scratch.write("sets.csv", "a\n1/N\n[Z]\n<N|>\n");
+    scratch.write("lines.json", r#"[{"a": "x\r\ny"}, {"a": 1}]"#);
+    let program = r#"
+        for file in ["sets.csv", "lines.json"]
+          save(load(file), "copy.json")
+          assert load("copy.json") == load(file)
+          print([row.a for row in load(file)])
+        end"#;
+    assert_eq!(output(&scratch, &["-e", program]), "[\"1/N\", \"[Z]\", <N|>]\n[\"x\\ny\", 1]\n");
 }
 
 fn loading_runs_nothing() {

@@ -114,6 +114,10 @@ impl Reader<'_> {
     fn item(&self, id: ExprId) -> Result<Value, Fault> {
         let before = self.positions.get();
         let value = self.expression(id)?;
+        // An infinite set is data only as an option. Alone, `1/N` would save again as text.
+        if matches!(value, Value::Object(_)) {
+            return Err(Fault::NotData);
+        }
         if value.as_position().is_some() && self.positions.get() == before {
             let span = self.tree[id].span;
             let written = self.text.get(span.start as usize..span.end as usize).unwrap_or_default();

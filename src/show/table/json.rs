@@ -210,7 +210,10 @@ fn cell(json: &Json) -> Result<Cell, Unreadable> {
     let list = |items: Result<Vec<String>, _>| items.map(|items| format!("[{}]", items.join(", ")));
     Ok(Cell::Source(match json {
         Json::Null => return Ok(Cell::Text(String::new())),
-        Json::String(text) => return Ok(Cell::Text(text.clone())),
+        // No string of the language can be written with a carriage return.
+        Json::String(text) => {
+            return Ok(Cell::Text(text.replace("\r\n", "\n").replace('\r', "\n")));
+        }
         Json::Bool(truth) => truth.to_string(),
         Json::Number(number) => exact(number.as_str())?,
         Json::Array(items) => list(items.iter().map(|item| Ok(cell(item)?.source())).collect())?,
