@@ -43,12 +43,7 @@ pub fn new(analysis: &Arc<Analysis>, width: usize) -> Option<Box<dyn Bitboards>>
     fn boxed<S: Planes>(analysis: &Arc<Analysis>) -> Option<Box<dyn Bitboards>> {
         let (regions, knowledge) =
             (Regions::<S>::new(analysis.clone()), Knowledge::new(analysis.tuning));
-        Some(Box::new(Solver {
-            analysis: analysis.clone(),
-            regions,
-            knowledge,
-            notes: Mutex::default(),
-        }))
+        Some(Box::new(Solver { regions, knowledge, notes: Mutex::default() }))
     }
     analysis.links.as_ref()?;
     match (width, analysis.alphabet.size()) {
@@ -63,7 +58,6 @@ pub fn new(analysis: &Arc<Analysis>, width: usize) -> Option<Box<dyn Bitboards>>
 }
 
 struct Solver<S: Planes> {
-    analysis: Arc<Analysis>,
     regions: Regions<S>,
     knowledge: Knowledge,
     /// Those of the last sweep that no thread is using.
@@ -77,7 +71,11 @@ impl<S: Planes> Solver<S> {
 
     fn planes(&self, board: &Grid) -> S {
         (0..).zip(board.symbols()).fold(S::VOID, |planes, (cell, &symbol)| {
-            planes | S::holding(self.analysis.alphabet.code(symbol).unwrap_or(0), Bits::bit(cell))
+            planes
+                | S::holding(
+                    self.regions.analysis.alphabet.code(symbol).unwrap_or(0),
+                    Bits::bit(cell),
+                )
         })
     }
 
@@ -100,7 +98,7 @@ impl<S: Planes> Bitboards for Solver<S> {
     }
 
     fn value(&self, store: &Store, board: &Grid) -> Step<Game> {
-        let play = self.play(store, self.analysis.play_ends([board.rows(), board.cols()]));
+        let play = self.play(store, self.regions.analysis.play_ends([board.rows(), board.cols()]));
         self.terms(board).into_iter().try_fold(Game::ZERO, |total, term| {
             let value = self.knowledge.value(&play, store, term.part)?;
             Ok(store.add(total, value.negated_if(term.is_negated())))

@@ -43,7 +43,7 @@ impl Cells<'_> {
     }
 }
 
-fn cropped(board: &Grid, region: &[usize]) -> Grid {
+pub fn cropped(board: &Grid, region: &[usize]) -> Grid {
     let (mut low, mut high) = ([usize::MAX; 2], [0; 2]);
     for place in region.iter().map(|&cell| board.place(cell)) {
         low = [0, 1].map(|axis| low[axis].min(place[axis]));

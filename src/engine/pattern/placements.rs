@@ -32,9 +32,10 @@ impl<S: Planes> Batch<S> {
     }
 
     /// Until the batch is finished, entry `2 * i + b` of a sieve has the moves that need `b` at bit `i`.
-    fn add(&mut self, holes: &[Hole], start: u32) {
+    /// A cell of the move is its offset from `start`, and its codes before and after.
+    fn add(&mut self, holes: &[(i32, [u8; 2])], start: u32) {
         let mut flipped = S::VOID;
-        for &Hole { offset, code, write } in holes {
+        for &(offset, [code, write]) in holes {
             let cell = start.wrapping_add_signed(offset) as usize;
             for (p, sieve) in self.sieves[cell / 4 * S::COUNT..][..S::COUNT].iter_mut().enumerate()
             {
@@ -67,14 +68,6 @@ impl<S: Planes> Batch<S> {
     }
 }
 
-/// One cell of a shape.
-struct Hole {
-    /// From the first cell.
-    offset: i32,
-    code: u8,
-    write: u8,
-}
-
 impl<S: Planes> Placements<S> {
     const MOST_BYTES: usize = 1 << 20;
 
@@ -84,12 +77,11 @@ impl<S: Planes> Placements<S> {
         let (mut pieces, mut holes) = (Vec::<Piece<S>>::new(), Vec::new());
         let mut room = Self::MOST_BYTES;
         for Shape(cells) in shapes {
-            let code = cells.first()?.only_code().filter(|&code| code != empty)?;
+            let [code, _] = cells.first()?.exact_codes().filter(|&[code, _]| code != empty)?;
             let steps = || cells.iter().map(|cell| between(cells[0].at, cell.at));
             holes.clear();
             for (cell, step) in cells.iter().zip(steps()) {
-                let (offset, code) = (layout.offset(step) as i32, cell.only_code()?);
-                holes.push(Hole { offset, code, write: cell.write.unwrap_or(code) });
+                holes.push((layout.offset(step) as i32, cell.exact_codes()?));
             }
             let starts: S::Cells = layout.reach_all(steps());
             let at = pieces.iter().position(|piece| piece.code == code).unwrap_or_else(|| {

@@ -87,7 +87,8 @@ impl<S: Planes> Regions<S> {
     }
 
     /// The cells that are worth keeping. The search for dead ones is given up if it seldom finds any
-    /// that hold a region together. `linked` is some region of the frame, or empty.
+    /// that hold a region together, and then only lone cells go, if every move needs several. `linked`
+    /// is some region of the frame, which has no lone cell, or is empty.
     #[inline(always)]
     pub fn useful_cells(&self, frame: &Frame<S>, planes: S, linked: S::Cells) -> S::Cells {
         const PLENTY: i32 = 1 << 12;

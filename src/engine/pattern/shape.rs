@@ -23,9 +23,11 @@ impl Cell {
         self.class & 1 == 0
     }
 
-    /// The code that the cell needs, if it is required and just one will do.
-    pub fn only_code(&self) -> Option<u8> {
-        (self.is_required() && self.class.is_power_of_two()).then(|| self.class.ilog2() as u8)
+    /// The cell's codes before and after the move, if it is required and just one code will do.
+    pub fn exact_codes(&self) -> Option<[u8; 2]> {
+        let code = self.class.checked_ilog2()? as u8;
+        (self.is_required() && self.class == class_of(code))
+            .then_some([code, self.write.unwrap_or(code)])
     }
 }
 

@@ -43,9 +43,9 @@ impl<S: Planes> Stencil<S> {
     fn new(Shape(cells): &Shape, layout: Layout) -> Option<Self> {
         let (mut inside, mut holes) = (!S::Cells::NONE, Vec::new());
         for cell in cells {
-            let (step, code) = (between(cells[0].at, cell.at), cell.only_code()?);
+            let (step, [code, write]) = (between(cells[0].at, cell.at), cell.exact_codes()?);
             let rotation = layout.offset(step).rem_euclid(S::Cells::WIDTH.into()) as u16;
-            holes.push(Hole { rotation, code, write: cell.write.unwrap_or(code) });
+            holes.push(Hole { rotation, code, write });
             inside = inside & layout.reach(step);
         }
         let first_place = inside.lowest();

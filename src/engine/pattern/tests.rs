@@ -2,6 +2,10 @@
 
 use fastrand::Rng;
 
+use super::bits::{Bits, Long};
+use super::layout::Layout;
+use super::planes::{Paired, Planes, Stacked};
+use super::regions::Regions;
 use super::*;
 
 use crate::engine::Failure;
@@ -188,7 +192,7 @@ fn every_width_gives_the_same_values() {
     });
 }
 
-/// Every bit of such a board is set, as in the bound with which the search for its least image starts.
+/// Every bit of such a board is set, as in the mask that rules an image out.
 #[test]
 fn a_board_that_fills_its_words_keeps_its_sign() {
     let rules = Player::BOTH.map(|player| {
@@ -231,20 +235,88 @@ fn listed_placements_give_the_values_of_the_rules_as_written() {
     });
 }
 
+/// Boards of any size that `S` has room for, some of them full, against the images of their grids.
+fn check_normal_forms<S: Planes>(patterns: &Patterns, rng: &mut Rng) {
+    let alphabet = &patterns.analysis.alphabet;
+    if alphabet.size() > 1 << S::COUNT {
+        return;
+    }
+    let regions = Regions::<S>::new(patterns.analysis.clone());
+    let code = |symbol: u8| alphabet.code(symbol).unwrap();
+    let layout = |board: &Grid| Layout { rows: board.rows() as u32, cols: board.cols() as u32 };
+    let planes = |board: &Grid| {
+        let cells = (0..).zip(board.symbols());
+        cells.fold(S::VOID, |all, (cell, &symbol)| all | S::holding(code(symbol), Bits::bit(cell)))
+    };
+    let normal = |board: &Grid| {
+        let (frame, planes) = (regions.frame_for(layout(board)).unwrap(), planes(board));
+        regions.region(frame, planes, frame.outline(planes.occupied()))
+    };
+
+    let room = S::ROOM as usize;
+    let short = rng.usize(1..=room.isqrt());
+    let long = [short, room / short, rng.usize(short..=room / short)][rng.usize(..3)];
+    let (rows, cols) = if rng.bool() { (short, long) } else { (long, short) };
+    let last = alphabet.size() as u8 - 1;
+    let (least, sparseness) =
+        (pick(rng, &[0, 0, 1, last]), pick(rng, &[1, 1, rows * cols / 3 + 1]));
+    let some = rng.usize(..rows * cols);
+    let board = Grid::from_fn(rows, cols, |cell| {
+        let code = if rng.usize(..sparseness) == 0 { rng.u8(least..=last) } else { least };
+        alphabet.symbol(if cell == some { last } else { code })
+    });
+
+    let term = normal(&board);
+    let cells: Vec<usize> = (0..rows * cols).filter(|&c| code(board.symbols()[c]) != 0).collect();
+    let images = patterns.images(&cells::cropped(&board, &cells));
+    let gives = |negated: bool| {
+        images.iter().any(|(image, negates)| {
+            (regions.index(layout(image)), planes(image)) == (term.part.frame, term.part.planes)
+                && (*negates == negated || patterns.is_impartial())
+        })
+    };
+    assert_eq!([gives(false), gives(true)], [term.sign >= 0, term.sign <= 0], "{board}");
+    let (image, negates) = rng.choice(images).unwrap();
+    assert!(normal(&image).negated_if(negates) == term, "{board} and {image}");
+}
+
+#[test]
+fn a_normal_form_is_one_image_that_all_images_share() {
+    for seed in 0..150 {
+        let rng = &mut Rng::with_seed(seed);
+        let rules = random_rules(rng, [random_tile, known_step][seed as usize % 2]);
+        if rules.iter().flat_map(|rule| &rule.steps).any(|step| step.from.contains('*')) {
+            continue;
+        }
+        let patterns = Patterns::compile(&rules, b"").unwrap();
+        if patterns.analysis.links.is_some() {
+            check_normal_forms::<Paired>(&patterns, rng);
+            check_normal_forms::<Stacked<u64, 1>>(&patterns, rng);
+            check_normal_forms::<Stacked<u64, 2>>(&patterns, rng);
+            check_normal_forms::<Stacked<u64, 4>>(&patterns, rng);
+            check_normal_forms::<Stacked<u128, 2>>(&patterns, rng);
+            check_normal_forms::<Stacked<Long, 4>>(&patterns, rng);
+        }
+    }
+}
+
 #[test]
 fn a_sweep_gives_each_board_its_value() {
     for_random_rules(12, |store, _, rules, _| {
         let patterns = Patterns::compile(rules, b"x").unwrap();
-        let boards = Boards { rows: 2, cols: 3, symbols: b".x#", numbers: 210..270 };
-        let mut swept = Vec::new();
-        let finished = patterns.sweep(store, &boards, &mut |first, values| {
-            swept.extend((first..).zip(values.to_vec()))
-        });
-        let plain = boards
-            .numbers
-            .clone()
-            .map(|n| Ok((n, plain_value(&patterns, store, &boards.board(n))?)));
-        assert_eq!(finished.map(|()| swept), plain.collect());
+        // Each sweep finds the notes of the one before.
+        for (rows, cols, symbols, numbers) in [
+            (2, 3, b".x#", 225..255),
+            (2, 3, b".x#", 480..500),
+            (3, 2, b".x#", 235..250),
+            (3, 2, b"#.x", 235..250),
+        ] {
+            let (boards, mut swept) = (Boards { rows, cols, symbols, numbers }, Vec::new());
+            let visit = &mut |first, values: &[Game]| swept.extend((first..).zip(values.to_vec()));
+            let finished = patterns.sweep(store, &boards, visit);
+            let plain = |n| Ok((n, plain_value(&patterns, store, &boards.board(n))?));
+            assert_eq!(finished.map(|()| swept), boards.numbers.clone().map(plain).collect());
+        }
     });
 }
 

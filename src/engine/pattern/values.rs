@@ -168,3 +168,43 @@ impl<S: Planes> Values<S> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::catch;
+    use crate::engine::pattern::planes::{Paired, Stacked};
+
+    /// Threads add entries and are stopped now and then, which may lose some. A lone thread loses none.
+    fn check<S: Planes<Cells = u64>>(count: u32, threads: u32, stop_every: u64) {
+        let (values, budget) = (Values::<S>::new(), Budget::default());
+        let key = |n: u32| ((n % 3) as u16, S::from_fn(|p| u64::from(n / 3 + 1) << p));
+        let value = |n: u32| Game::from_bits(n + 1);
+        budget.fuse.store(stop_every, Relaxed);
+        let insert = |n: u32| {
+            if catch(|| values.insert(key(n).0, key(n).1, value(n), &budget)).is_err() {
+                budget.renew();
+                budget.fuse.store(stop_every, Relaxed);
+            }
+        };
+        std::thread::scope(|scope| {
+            for first in 0..threads {
+                scope.spawn(move || (first..count).step_by(threads as usize).for_each(insert));
+            }
+        });
+        budget.fuse.store(0, Relaxed);
+        let get = |n: u32| values.get(key(n).0, key(n).1);
+        let repairs = if (threads, stop_every) == (1, 0) { 0 } else { 3 };
+        for _ in 0..repairs {
+            (0..count).filter(|&n| get(n).is_none()).for_each(insert);
+        }
+        (0..2 * count).for_each(|n| assert_eq!(get(n), (n < count).then(|| value(n))));
+    }
+
+    #[test]
+    fn growing_keeps_entries_true_through_stops_and_on_several_threads() {
+        check::<Paired>(50_000, 1, 0);
+        check::<Stacked<u64, 2>>(50_000, 1, 2);
+        check::<Paired>(70_000, 3, 3);
+    }
+}

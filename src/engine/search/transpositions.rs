@@ -168,12 +168,6 @@ pub struct Transpositions {
     most_bytes: usize,
 }
 
-impl Default for Transpositions {
-    fn default() -> Self {
-        Transpositions::of_at_most(2 << 30)
-    }
-}
-
 impl Transpositions {
     const SAMPLE: u64 = 64;
 

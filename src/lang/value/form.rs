@@ -4,6 +4,7 @@
 //! it. No budget is at hand in `Hash` or `Eq`, so a walk remembers each part that cost it much, and
 //! takes time in proportion to the memory that the value holds.
 
+use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::ptr;
@@ -110,8 +111,9 @@ impl Comparison {
             (Int(a), Int(b)) => a == b,
             (List(a), List(b)) => self.lists(a, b),
             (Dict(a), Dict(b)) | (Record(a), Record(b)) => self.dicts(a, b),
-            (Position(a, x), Position(b, y)) if self.is_strict => x == y && a == b,
-            (Position(a, _), Position(b, _)) => a.has_form_of(b, self),
+            (Position(a, x), Position(b, y)) => {
+                (!self.is_strict || x == y) && a.has_form_of(b, self)
+            }
             (Function(a), Function(b)) => {
                 ptr::eq(&*a.code, &*b.code) && self.lists(&a.captures, &b.captures)
             }
@@ -148,9 +150,27 @@ impl Comparison {
     pub fn dicts(&mut self, a: &Dict, b: &Dict) -> bool {
         let look = |walk: &mut Self| match walk.is_strict {
             true => a.iter().zip(&**b).all(|(a, b)| walk.values(a.0, b.0) && walk.values(a.1, b.1)),
-            false => a.iter().all(|(key, a)| b.get(key).is_some_and(|b| walk.values(a, b))),
+            false => a.iter().all(|(key, a)| {
+                let found = b.get(&Sought(key, RefCell::new(walk)));
+                found.is_some_and(|b| walk.values(a, b))
+            }),
         };
         a.len() == b.len() && self.parts(&**a, &**b, a.len(), look)
+    }
+}
+
+/// A key that is compared with a dict's keys as part of a walk.
+struct Sought<'a>(&'a Value, RefCell<&'a mut Comparison>);
+
+impl Hash for Sought<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+impl Equivalent<Value> for Sought<'_> {
+    fn equivalent(&self, key: &Value) -> bool {
+        self.1.borrow_mut().values(self.0, key)
     }
 }
 

@@ -17,6 +17,7 @@ impl Store {
         if let Some(x) = sketch.fitting_number() {
             return self.fixed_point_number(x);
         }
+        // A form's ceiling lies just above the best number that one of its options reaches.
         let (mut lefts, mut rights) = (Room::default(), Room::default());
         let left = self.keep_best(Player::Left, left, sketch.left.ceiling - 1, &mut lefts);
         let right = self.keep_best(Player::Right, right, sketch.right.ceiling - 1, &mut rights);

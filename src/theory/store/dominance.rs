@@ -46,7 +46,7 @@ impl Store {
         let count = self.contenders(player, games, floor, slots);
         let kept = match count {
             ..=1 => count,
-            2..MANY => self.play_off(&mut slots[..count], 1, 1),
+            2..MANY => self.play_off(&mut slots[..count], 1),
             _ => self.play_off_many(&mut slots[..count]),
         };
         &slots[..kept]
@@ -79,28 +79,32 @@ impl Store {
     /// Distinct nimbers are confused, so they need no comparing with one another.
     #[cold]
     fn play_off_many(&self, games: &mut [Game]) -> usize {
-        games.sort_by_key(|&g| if g.is_nimber() { g.to_bits() } else { u32::MAX });
-        let (nimbers, mut kept) = (games.partition_point(|g| g.is_nimber()), 0);
-        for at in 0..nimbers {
-            if at == 0 || games[kept - 1] != games[at] {
-                games[kept] = games[at];
-                kept += 1;
-            }
-        }
-        for next in nimbers..games.len() {
+        let (mut nimbers, others): (Vec<Game>, Vec<Game>) =
+            games.iter().partition(|g| g.is_nimber());
+        let mut kept = 0;
+        for other in others {
             self.budget.poll();
-            kept = self.play_off(&mut games[..=next], kept, next);
+            games[kept] = other;
+            kept = self.play_off(&mut games[..=kept], kept);
         }
-        kept
+        nimbers.sort_unstable();
+        nimbers.dedup();
+        nimbers.retain(|&g| !games[..kept].iter().any(|&h| self.le(g, h)));
+        let mut best = games[..kept].to_vec();
+        best.retain(|&g| !nimbers.iter().any(|&h| self.le(g, h)));
+        best.extend(nimbers);
+        games[..best.len()].copy_from_slice(&best);
+        best.len()
     }
 
-    /// The first `kept` games are confused with one another. Lets those from `next` on challenge
-    /// them, and returns how many are left.
-    fn play_off(&self, games: &mut [Game], mut kept: usize, next: usize) -> usize {
+    /// The first `kept` games are confused with one another. Lets the rest challenge them, and
+    /// returns how many are left.
+    fn play_off(&self, games: &mut [Game], mut kept: usize) -> usize {
         let le = |(g, of_g), (h, of_h)| {
             Sketch::settles_le(of_g, of_h).unwrap_or_else(|| self.le_closely(g, h))
         };
-        'challengers: for next in next..games.len() {
+        let challengers = kept..games.len();
+        'challengers: for next in challengers {
             let (new, mut survivors) = ((games[next], self.sketch(games[next])), 0);
             for at in 0..kept {
                 let old = (games[at], self.sketch(games[at]));

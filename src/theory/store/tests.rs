@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 
 use super::*;
@@ -43,6 +45,27 @@ fn a_form_equals_its_canonical_form_which_has_one_name() {
         assert_eq!(g == h, forms.equal(written, other), "case {kind}");
         assert_eq!(store.value_order(g, h), store.value_order(h, g).reverse());
         earlier.push(g);
+    }
+}
+
+#[test]
+fn of_many_options_those_are_kept_that_no_other_beats() {
+    let (store, mut rng) = (plain::store(), Rng::with_seed(5));
+    for case in 0..120 {
+        let (nimbers, mixed) = (rng.u64(..2) * rng.u64(..100), rng.bool());
+        let mut games: Vec<Game> = (0..nimbers).map(|_| store.nimber(rng.u64(..200))).collect();
+        for index in 0..rng.u32(1..100) {
+            let g = assorted(&store, &mut rng, if mixed { index } else { case }, 1);
+            games.push(if case % 5 == 0 { store.make(&[g], &[store.integer(-9)]) } else { g });
+        }
+        rng.shuffle(&mut games);
+        for player in Player::BOTH {
+            let is_beaten = |g: Game| games.iter().any(|&h| h != g && store.at_least(player, h, g));
+            let best: BTreeSet<Game> = games.iter().copied().filter(|&g| !is_beaten(g)).collect();
+            let mut kept = store.undominated(player, &games);
+            kept.sort_unstable();
+            assert!(kept.into_iter().eq(best), "case {case}");
+        }
     }
 }
 
