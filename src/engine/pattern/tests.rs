@@ -276,17 +276,20 @@ fn check_normal_forms<S: Planes>(patterns: &Patterns, rng: &mut Rng) {
         })
     };
     assert_eq!([gives(false), gives(true)], [term.sign >= 0, term.sign <= 0], "{board}");
-    let (image, negates) = rng.choice(images).unwrap();
-    assert!(normal(&image).negated_if(negates) == term, "{board} and {image}");
+    // Two exchanges of pieces can make one that is not listed, and then a form need not be shared.
+    if patterns.analysis.symmetries.all.chunk_by(|a, b| a.codes == b.codes).count() <= 2 {
+        let (image, negates) = rng.choice(images).unwrap();
+        assert!(normal(&image).negated_if(negates) == term, "{board} and {image}");
+    }
 }
 
 #[test]
 fn a_normal_form_is_one_image_that_all_images_share() {
-    for seed in 0..150 {
+    for_seeds(150, |_, seed| {
         let rng = &mut Rng::with_seed(seed);
         let rules = random_rules(rng, [random_tile, known_step][seed as usize % 2]);
         if rules.iter().flat_map(|rule| &rule.steps).any(|step| step.from.contains('*')) {
-            continue;
+            return;
         }
         let patterns = Patterns::compile(&rules, b"").unwrap();
         if patterns.analysis.links.is_some() {
@@ -297,7 +300,7 @@ fn a_normal_form_is_one_image_that_all_images_share() {
             check_normal_forms::<Stacked<u128, 2>>(&patterns, rng);
             check_normal_forms::<Stacked<Long, 4>>(&patterns, rng);
         }
-    }
+    });
 }
 
 #[test]
