@@ -33,6 +33,8 @@ pub struct GridError {
     pub help: String,
     /// The bytes of the text that are at fault, if it came from text.
     pub place: Option<std::ops::Range<usize>>,
+    /// Whether the only fault is its size.
+    pub is_too_large: bool,
 }
 
 impl Grid {
@@ -80,6 +82,7 @@ impl Grid {
                         message: format!("`{}` at {cell:?} cannot be a cell", written.escape_debug()),
                         help: "write `.` for an empty cell, `#` for a blocked one and letters for pieces".into(),
                         place,
+                        is_too_large: false,
                     });
                 }
                 match read(written as u8) {
@@ -251,6 +254,7 @@ fn check_size(rows: usize, cols: usize) -> Result<(), GridError> {
         message: format!("a board of {rows} by {cols} is too large"),
         help: format!("a board has at most {} cells", Grid::MOST_CELLS),
         place: None,
+        is_too_large: true,
     })
 }
 
@@ -260,6 +264,7 @@ fn unknown_piece(piece: char, cell: [usize; 2], known: &str) -> GridError {
         message: format!("these rules have no piece `{piece}`, which is at {cell:?}"),
         help: format!("a cell may hold {pieces}`.` (empty) or `#` (blocked)"),
         place: None,
+        is_too_large: false,
     }
 }
 
@@ -274,6 +279,7 @@ fn ragged_row(row: usize, width: usize, cols: usize) -> GridError {
             _ => "shorten this row, or fill out the others with `.` or `#`".into(),
         },
         place: None,
+        is_too_large: false,
     }
 }
 

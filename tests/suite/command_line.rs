@@ -11,6 +11,7 @@ trials!(
     a_script_gets_its_arguments_and_code_runs_after_it,
     standard_input_is_a_script,
     each_ending_has_its_status,
+    a_size_past_its_limit_ends_with_the_status_of_a_limit,
     a_step_that_never_polls_is_still_stopped,
     the_repl_outlives_limits_with_its_definitions,
     caches_go_before_the_program_does,
@@ -83,6 +84,13 @@ fn each_ending_has_its_status() {
         assert_eq!(run.status, Some(status), "{arguments:?}: {}", run.stderr);
         assert!(run.stderr.contains(message), "{arguments:?}: {}", run.stderr);
     }
+}
+
+fn a_size_past_its_limit_ends_with_the_status_of_a_limit() {
+    for code in ["Domineering(10^6, 10^6)", "grid(\".\" * 2000000)", "path(10^9)", "9^9^9"] {
+        assert_eq!(Scratch::new().run(&["-e", code]).status, Some(3), "{code}");
+    }
+    assert_eq!(Scratch::new().run(&["-e", "grid(\"..|.\")"]).status, Some(1));
 }
 
 fn a_step_that_never_polls_is_still_stopped() {

@@ -195,6 +195,7 @@ impl Cx<'_> {
 
 impl From<GridError> for Error {
     fn from(error: GridError) -> Error {
-        Error::new(error.message).help(error.help).within(error.place)
+        let new = if error.is_too_large { Error::limit } else { Error::new };
+        new(error.message).help(error.help).within(error.place)
     }
 }
