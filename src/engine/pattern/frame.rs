@@ -156,6 +156,15 @@ impl<S: Planes> Frame<S> {
         }
     }
 
+    /// About what [`Frame::live_cells`] costs, in shapes tried.
+    pub fn cost_of_live_cells(&self) -> usize {
+        let cost = |player| match &self.movers[player] {
+            Mover::Stencils(stencils) => stencils.needed(),
+            _ => 0,
+        };
+        cost(Player::Left) + cost(Player::Right)
+    }
+
     /// The cells that some move could ever read, or more.
     ///
     /// Each cell starts with the code that it holds, and gains those that a move could write there

@@ -54,7 +54,7 @@ impl<S: Planes> Family for Play<'_, S> {
                 let holders = planes.holders();
                 let own = frame.count_moves(planes, &holders, player) as i32;
                 let theirs = frame.count_moves(planes, &holders, player.opponent()) as i32;
-                (own - 2 * theirs) * (MOVE / 8)
+                (own - 4 * theirs) * (MOVE / 16)
             }
         };
         let before = promise(region.planes);

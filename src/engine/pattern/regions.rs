@@ -86,28 +86,40 @@ impl<S: Planes> Regions<S> {
         self.compile(self.index(layout))
     }
 
-    /// The cells that are worth keeping. The search for dead ones is given up if it seldom finds any
-    /// that hold a region together, and then only lone cells go, if every move needs several. `linked`
-    /// is some region of the frame, which has no lone cell, or is empty.
+    /// The cells that are worth keeping. The search for dead ones is given up if it seldom helps, and
+    /// then only lone cells go, if every move needs several. `linked` is some region of the frame,
+    /// which has no lone cell, or is empty.
     #[inline(always)]
     pub fn useful_cells(&self, frame: &Frame<S>, planes: S, linked: S::Cells) -> S::Cells {
         const PLENTY: i32 = 1 << 12;
         let (cells, hope) = (planes.occupied(), self.hope.load(Relaxed));
         if hope <= 0 {
-            return if cells != linked && !frame.has_outlines() && self.analysis.fewest_cells > 1 {
-                cells & frame.around(cells)
-            } else {
-                cells
-            };
+            let is_worth_a_look = cells != linked && !frame.has_outlines();
+            return if is_worth_a_look { self.accompanied(frame, cells) } else { cells };
         }
         let live = frame.live_cells(planes);
         if hope < PLENTY {
-            let first = live & !live.plus(!S::Cells::NONE);
-            let helped =
-                live != cells && frame.flood(cells, first) & live != frame.flood(live, first);
-            self.hope.store(if helped { hope + 16 } else { hope - 1 }, Relaxed);
+            self.hope.store(hope + self.help(frame, cells, live) - 1, Relaxed);
         }
         live
+    }
+
+    #[inline(always)]
+    fn accompanied(&self, frame: &Frame<S>, cells: S::Cells) -> S::Cells {
+        if self.analysis.fewest_cells > 1 { cells & frame.around(cells) } else { cells }
+    }
+
+    /// How many fruitless searches for dead cells this one pays for. Splitting a region is worth much.
+    /// Merely making boards alike is worth a cheap search.
+    fn help(&self, frame: &Frame<S>, cells: S::Cells, live: S::Cells) -> i32 {
+        let first = live & !live.plus(!S::Cells::NONE);
+        if live == cells || live == self.accompanied(frame, cells) {
+            0
+        } else if frame.flood(cells, first) & live != frame.flood(live, first) {
+            16
+        } else {
+            8 * i32::from(frame.cost_of_live_cells() <= 2)
+        }
     }
 
     /// Gives the search for dead cells another chance, for a new board.

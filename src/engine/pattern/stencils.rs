@@ -100,6 +100,11 @@ impl<S: Planes> Stencils<S> {
         holes().all(|hole| !(cell(hole) & read & possible.0[usize::from(hole.write)]).is_empty())
     }
 
+    /// How many of them [`Stencils::spread`] tries.
+    pub fn needed(&self) -> usize {
+        self.needed
+    }
+
     #[inline(always)]
     pub fn moves(&self, planes: S, moves: &mut Vec<S>) {
         let holders = planes.holders();
