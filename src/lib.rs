@@ -34,6 +34,7 @@ mod budget;
 mod cli;
 mod engine;
 mod lang;
+mod lossy;
 mod show;
 mod shuffle;
 mod syntax;

@@ -1,29 +1,39 @@
-//! Watches the clock and the memory from a thread of its own, and spends the budget at a limit.
+//! Watches the clock and the memory while other threads work, and spends the budget at a limit.
 
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
+
+use rayon::ThreadPool;
 
 use crate::budget::{Budget, Stop};
 
 /// Calls `tick` on another thread, once every `period`, for as long as `work` runs.
-pub fn beside<T>(period: Duration, mut tick: impl FnMut() + Send, work: impl FnOnce() -> T) -> T {
+pub fn beside<T>(period: Duration, tick: impl FnMut() + Send, work: impl FnOnce() -> T) -> T {
     thread::scope(|scope| {
         let (_working, finished) = mpsc::channel::<()>();
-        scope.spawn(move || {
-            while finished.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
-                tick();
-            }
-        });
+        scope.spawn(move || tick_until(&finished, period, tick));
         work()
     })
 }
 
-/// Runs `work`, and spends `budget` at the deadline or at its memory limit.
-pub fn watch<T>(budget: &Budget, deadline: Option<Instant>, work: impl FnOnce() -> T) -> T {
+/// Until the other end of `finished` is dropped.
+fn tick_until(finished: &Receiver<()>, period: Duration, mut tick: impl FnMut()) {
+    while finished.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
+        tick();
+    }
+}
+
+/// Runs `work` on one of `threads`. This thread spends `budget` at the deadline or at its memory limit.
+pub fn watch<T: Send>(
+    budget: &Budget,
+    deadline: Option<Instant>,
+    threads: &ThreadPool,
+    work: impl FnOnce() -> T + Send,
+) -> T {
     const PERIOD: Duration = Duration::from_millis(10);
     /// What an earlier run left above the limit must not stop every small job after it.
     const SLACK: usize = 8 << 20;
@@ -42,7 +52,16 @@ pub fn watch<T>(budget: &Budget, deadline: Option<Instant>, work: impl FnOnce() 
             budget.stop(Stop::Time);
         }
     };
-    beside(PERIOD, tick, work)
+    let mut result = None;
+    threads.in_place_scope(|scope| {
+        let ((working, finished), result) = (mpsc::channel::<()>(), &mut result);
+        scope.spawn(move |_| {
+            let _working = working;
+            *result = Some(work());
+        });
+        tick_until(&finished, PERIOD, tick);
+    });
+    result.expect("a scope passes on the panic of its work")
 }
 
 /// Three quarters of what the machine has, or of what this process's control group allows. The rest
@@ -89,7 +108,8 @@ mod tests {
     fn a_deadline_stops_a_loop_that_polls() {
         let budget = Budget::default();
         let endless = || catch(|| (0..u64::MAX).for_each(|_| budget.poll()));
-        assert_eq!(watch(&budget, Some(Instant::now()), endless), Err(Stop::Time));
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        assert_eq!(watch(&budget, Some(Instant::now()), &threads, endless), Err(Stop::Time));
     }
 
     #[test]

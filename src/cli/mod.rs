@@ -2,7 +2,6 @@
 
 mod arguments;
 mod output;
-mod pages;
 mod progress;
 mod repl;
 mod report;
@@ -19,22 +18,21 @@ use clap_complete::Shell;
 use crate::lang::{Error, ErrorKind};
 use arguments::{Arguments, Generated};
 use output::Output;
-use pages::SmallPages;
 use session::{Program, Session};
 
 const BAD_USAGE: u8 = 2;
 
-/// Runs the `upstar` command with this process's arguments.
-pub fn command_line() -> ExitCode {
-    let pages = SmallPages::start();
+/// Runs the `upstar` command with this process's arguments. Calls `on_lasting` now and then while a
+/// run proves long.
+pub fn command_line(on_lasting: fn()) -> ExitCode {
     let arguments = Arguments::parse();
     let output = Arc::new(Output::new(&arguments));
-    let status = run(&arguments, &output, pages).err().unwrap_or(0);
+    let status = run(&arguments, &output, on_lasting).err().unwrap_or(0);
     ExitCode::from(output.finish().unwrap_or(status))
 }
 
 /// A failure has been reported, and is the exit status.
-fn run(arguments: &Arguments, output: &Arc<Output>, pages: Option<SmallPages>) -> Result<(), u8> {
+fn run(arguments: &Arguments, output: &Arc<Output>, on_lasting: fn()) -> Result<(), u8> {
     let no_program = arguments.file.is_none() && arguments.expressions.is_empty();
     let interactive = arguments.interactive || no_program && io::stdin().is_terminal();
     let reported = |error| {
@@ -42,7 +40,7 @@ fn run(arguments: &Arguments, output: &Arc<Output>, pages: Option<SmallPages>) -
         status(&error)
     };
     let mut session = Session::new(arguments, output.clone()).map_err(reported)?;
-    session.small_pages = pages;
+    session.on_lasting = on_lasting;
     if interactive || arguments.generate.is_some() {
         session.interpreter.read_whole_library().map_err(reported)?;
     }

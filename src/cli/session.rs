@@ -9,7 +9,6 @@ use std::time::{Duration, Instant};
 use super::BAD_USAGE;
 use super::arguments::Arguments;
 use super::output::Output;
-use super::pages::SmallPages;
 use super::progress::Progress;
 use crate::budget::{Budget, Stop};
 use crate::lang::{Error, Interpreter, Options, describe_io};
@@ -61,8 +60,8 @@ pub struct Session {
     timeout: Option<Duration>,
     /// Whether there are definitions that the user would lose if the process ended.
     pub interactive: bool,
-    /// Until some run lasts.
-    pub small_pages: Option<SmallPages>,
+    /// Called now and then while a run proves long.
+    pub on_lasting: fn(),
 }
 
 impl Session {
@@ -79,7 +78,7 @@ impl Session {
             output,
             timeout: arguments.timeout,
             interactive: false,
-            small_pages: None,
+            on_lasting: || (),
         })
     }
 
@@ -98,13 +97,16 @@ impl Session {
     /// Runs programs in order under one time limit, as far as the first error, which it reports.
     pub fn run(&mut self, programs: &[Program], stats: bool) -> Result<(), Error> {
         const PERIOD: Duration = Duration::from_millis(20);
+        const LASTING: Duration = Duration::from_millis(30);
 
         let budget = self.interpreter.budget().clone();
         let (output, interactive) = (&*self.output, self.interactive);
         let mut progress = Progress::start(&budget);
-        let mut stopping = None;
+        let (start, mut stopping) = (Instant::now(), None);
         let tick = || {
-            self.small_pages = None;
+            if start.elapsed() > LASTING {
+                (self.on_lasting)();
+            }
             progress.update();
             if !output.flush() {
                 budget.stop(Stop::Interrupted);

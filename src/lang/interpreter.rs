@@ -81,8 +81,8 @@ impl Interpreter {
     /// After any error the interpreter can run more, and keeps what was defined before it.
     pub fn run(&mut self, name: &str, source: &str, path: Option<&Path>) -> Result<(), Error> {
         let budget = self.world.budget.clone();
-        let ran = watchdog::watch(&budget, self.deadline, || {
-            self.threads.install(|| self.world.run(name, source, path))
+        let ran = watchdog::watch(&budget, self.deadline, &self.threads, || {
+            self.world.run(name, source, path)
         });
         // An interrupt that came too late for this run is meant for the next.
         if ran.is_err() || budget.reason() != Some(Stop::Interrupted) {

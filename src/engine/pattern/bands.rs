@@ -4,13 +4,14 @@
 //! some lines between rows loses moves and gives none away, so the board is worth at least the sum
 //! of the bands between those lines. Bands are small enough to have values. Likewise for columns.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::bits::Bits;
 use super::layout::Layout;
 use super::shape::Shape;
+use crate::budget::Budget;
 use crate::engine::search::{Floor, Step};
+use crate::lossy::Slots;
 use crate::theory::Player;
 
 /// The lines along which a player can cut.
@@ -37,15 +38,18 @@ impl Cuts {
 }
 
 /// The floors of recent bands, for boards of one plane. A slot holds a whole band beside its floor.
-#[derive(Default)]
-pub struct Bands(OnceLock<Box<[AtomicU64; SLOTS]>>);
+pub struct Bands(Slots<1>);
 
-const SLOTS: usize = 1 << 16;
+const MOST_BYTES: usize = 1 << 20;
 const MOST_CELLS: u32 = 32;
 const TALLEST: u32 = 3;
 const MOST_ROWS: usize = 64;
 
 impl Bands {
+    pub fn new() -> Bands {
+        Bands(Slots::new(0, MOST_BYTES))
+    }
+
     /// The best floor for `player` over the ways to cut. `floor_of` gives that of one band, if it
     /// can, and is asked about none with more than `small` cells.
     #[inline]
@@ -53,7 +57,7 @@ impl Bands {
         &self,
         (layout, cells): (Layout, B),
         (player, cuts): (Player, Cuts),
-        small: u32,
+        (small, budget): (u32, &Budget),
         mut floor_of: impl FnMut(Layout, B) -> Step<Option<Floor>>,
     ) -> Step<Option<Floor>> {
         let turned = |layout: Layout, cells: B| match cuts {
@@ -64,7 +68,6 @@ impl Bands {
         if cols > MOST_CELLS || rows as usize > MOST_ROWS {
             return Ok(None);
         }
-        let slots = self.0.get_or_init(bytemuck::zeroed_box);
         let kind = u64::from(cols) << 34 | (cuts as u64) << 33 | (player as u64) << 32;
         let tallest = (MOST_CELLS / cols).min(TALLEST);
 
@@ -76,9 +79,8 @@ impl Bands {
             for height in 1..tallest.min(rows - top) + 1 {
                 let band = below & u64::first(height * cols);
                 let key = kind | band;
-                let slot = &slots
-                    [(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2())) as usize];
-                let mut entry = slot.load(Relaxed);
+                let hash = key.wrapping_mul(0x9e37_79b9_7f4a_7c15).swap_bytes();
+                let mut entry = self.0.get(hash).map_or(0, |[word]| word.load(Relaxed));
                 if entry >> 24 != key {
                     if band.count() > small {
                         break;
@@ -86,7 +88,7 @@ impl Bands {
                     let (layout, band) = turned(Layout { rows: height, cols }, B::from_word(band));
                     let Some(packed) = floor_of(layout, band)?.and_then(packed) else { break };
                     entry = key << 24 | packed;
-                    slot.store(entry, Relaxed);
+                    self.0.insert(hash, [entry], budget);
                 }
                 let floor = unpacked(entry).plus(best[(top + height) as usize]);
                 chosen = std::hint::select_unpredictable(floor.mean > chosen.mean, floor, chosen);

@@ -102,7 +102,7 @@ impl<S: Planes> Family for Play<'_, S> {
         regions.bands.floor(
             (frame.layout, region.planes.plane(0)),
             (player, cuts),
-            small,
+            (small, self.budget),
             |layout, band| {
                 let mut terms = Vec::new();
                 let planes = S::holding(1, band);

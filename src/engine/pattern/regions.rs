@@ -52,7 +52,7 @@ impl<S: Planes> Regions<S> {
             first_frames,
             frames,
             values: Values::new(),
-            bands: Bands::default(),
+            bands: Bands::new(),
             hope: 64.into(),
         }
     }

@@ -37,7 +37,7 @@ pub struct Store {
     big_numbers: boxcar::Vec<Dyadic>,
     names: Names,
     orders: PairCache<1, 1>,
-    sums: PairCache<2, 16>,
+    sums: PairCache<3, 11>,
     /// The values of forms with one option a side.
     pairs: PairCache<3, 11>,
     pub(super) memos: Box<Memos>,
