@@ -12,14 +12,14 @@ use std::ops::Neg;
 pub struct Game(u32);
 
 impl Game {
-    /// The game is the negative of its record.
-    const NEGATED: u32 = 1;
+    /// The game is the negative of its record. This is also how far into the record Left's view lies.
+    const NEGATED: u32 = 8;
     /// The game differs from its negative.
-    pub(super) const SIGNED: u32 = 2;
+    pub(super) const SIGNED: u32 = 4;
     /// The game is a number plus ups plus a nimber.
-    pub(super) const NUS: u32 = 4;
+    pub(super) const NUS: u32 = 2;
     /// Some stop of the game or of a follower is too large or too fine for fixed point.
-    pub(super) const OFF_SCALE: u32 = 8;
+    pub(super) const OFF_SCALE: u32 = 1;
 
     // Every store begins with these records.
     pub const ZERO: Game = Game(Game::NUS);
@@ -41,7 +41,7 @@ impl Game {
 
     #[inline]
     pub fn negated_if(self, negated: bool) -> Game {
-        Game(self.0 ^ (self.0 >> 1 & u32::from(negated)))
+        Game(self.0 ^ (self.0 << 1 & u32::from(negated) * Game::NEGATED))
     }
 
     /// Whether this is a number plus ups plus a nimber.

@@ -4,12 +4,14 @@ use super::Analysis;
 use super::alphabet::Alphabet;
 use super::bands::Cuts;
 use super::bits::Bits;
+use super::holders::{Codes, Holders, Packed};
 use super::layout::Layout;
+use super::liveness::Liveness;
 use super::matcher::Matcher;
 use super::mirrors::Reflections;
 use super::outlines::{Outline, Outlines};
 use super::placements::Placements;
-use super::planes::{Holders, Planes};
+use super::planes::Planes;
 use super::shape::Shape;
 use super::stencils::Stencils;
 use super::tiling::Tiling;
@@ -19,6 +21,9 @@ pub struct Frame<S: Planes> {
     pub layout: Layout,
     pub reflections: Reflections<S>,
     movers: Sides<Mover<S>>,
+    liveness: Option<Liveness<S>>,
+    /// Whether a [`Packed`] has room for its boards.
+    is_packed: bool,
     outlines: Option<Outlines>,
     pub tiling: Option<Tiling<S::Cells>>,
     pub cuts: Sides<Option<Cuts>>,
@@ -62,10 +67,19 @@ impl<S: Planes> Frame<S> {
             }
         }
         let all = S::Cells::first(layout.cells());
+        let movers = Sides::from_fn(|player| Mover::new(&shapes[player], layout, alphabet));
+        let liveness = match [&movers.left, &movers.right] {
+            [Mover::Stencils(left), Mover::Stencils(right)] => {
+                Some(Liveness::new(layout, [left, right]))
+            }
+            _ => None,
+        };
         Some(Frame {
             layout,
             reflections: Reflections::new(layout, symmetries),
-            movers: Sides::from_fn(|player| Mover::new(&shapes[player], layout, alphabet)),
+            movers,
+            liveness,
+            is_packed: Packed::<S::Cells>::holds(alphabet.size(), layout),
             outlines: (S::COUNT > 1).then(|| Outlines::new(layout)).flatten(),
             tiling: Tiling::new(&shapes, layout).filter(|_| alphabet.size() == 2),
             sides: [[-1, 0], [1, 0], [0, -1], [0, 1]]
@@ -138,54 +152,48 @@ impl<S: Planes> Frame<S> {
         }
     }
 
+    /// The compiler can tell for the fewest planes and the most.
+    #[inline(always)]
+    fn is_packed(&self) -> bool {
+        S::COUNT == 1 || S::COUNT == 2 && self.is_packed
+    }
+
     #[inline(always)]
     pub fn moves(&self, planes: S, player: Player, moves: &mut Vec<S>) {
         match &self.movers[player] {
-            Mover::Stencils(stencils) => stencils.moves(planes, moves),
+            Mover::Stencils(stencils) if self.is_packed() => {
+                stencils.moves(planes, Packed::of(planes, self.layout), moves);
+            }
+            Mover::Stencils(stencils) => stencils.moves(planes, planes.holders(), moves),
             Mover::Placements(placements) => placements.moves(planes, moves),
             Mover::Tests(matcher) => matcher.moves(planes, moves),
         }
     }
 
     #[inline(always)]
-    pub fn count_moves(&self, planes: S, holders: &Holders<S::Cells>, player: Player) -> u32 {
+    pub fn count_moves(&self, planes: S, player: Player) -> u32 {
         match &self.movers[player] {
-            Mover::Stencils(stencils) => stencils.count(holders),
+            Mover::Stencils(stencils) if self.is_packed() => {
+                stencils.count(Packed::of(planes, self.layout))
+            }
+            Mover::Stencils(stencils) => stencils.count(planes.holders()),
             Mover::Placements(placements) => placements.count(planes),
-            Mover::Tests(matcher) => matcher.count(holders),
+            Mover::Tests(matcher) => matcher.count(&planes.holders()),
         }
     }
 
     /// About what [`Frame::live_cells`] costs, in shapes tried.
     pub fn cost_of_live_cells(&self) -> usize {
-        let cost = |player| match &self.movers[player] {
-            Mover::Stencils(stencils) => stencils.needed(),
-            _ => 0,
-        };
-        cost(Player::Left) + cost(Player::Right)
+        self.liveness.as_ref().map_or(0, Liveness::cost)
     }
 
     /// The cells that some move could ever read, or more.
-    ///
-    /// Each cell starts with the code that it holds, and gains those that a move could write there
-    /// if all cells held whichever of their codes suited it. No stencil needs a void cell, so making
-    /// the other cells void allows no new move.
     #[inline]
     pub fn live_cells(&self, planes: S) -> S::Cells {
-        let cells = planes.occupied();
-        let Sides { left: Mover::Stencils(left), right: Mover::Stencils(right) } = &self.movers
-        else {
-            return cells;
-        };
-        let mut possible = planes.holders();
-        loop {
-            let before = possible.0;
-            let live = left.spread(&mut possible) | right.spread(&mut possible);
-            let gained = (1..1 << S::COUNT)
-                .fold(S::Cells::NONE, |any, code| any | possible.0[code] ^ before[code]);
-            if live == cells || gained.is_empty() {
-                return live;
-            }
+        match &self.liveness {
+            Some(liveness) if self.is_packed() => liveness.cells::<Packed<_>>(planes),
+            Some(liveness) => liveness.cells::<Holders<_>>(planes),
+            None => planes.occupied(),
         }
     }
 }

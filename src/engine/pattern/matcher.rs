@@ -1,9 +1,10 @@
 //! One player's shapes as a tree of tests, each made on all cells of a rectangle at once.
 
 use super::bits::Bits;
+use super::holders::Holders;
 use super::layout::Layout;
 use super::notation::Class;
-use super::planes::{Holders, Planes};
+use super::planes::Planes;
 use super::shape::{Cell, Shape, between};
 
 /// A move's *anchor* is the first cell that it requires. Shapes that begin alike share tests.

@@ -116,9 +116,10 @@ impl<S: Planes> Placements<S> {
     #[inline]
     pub fn moves(&self, planes: S, moves: &mut Vec<S>) {
         self.batches(planes, |batch| {
-            for at in batch.playable(planes).places() {
-                moves.push(planes ^ batch.flipped[at as usize]);
-            }
+            let (playable, flipped) = (batch.playable(planes), &*batch.flipped);
+            let mut places = playable.places();
+            let mut next = || planes ^ flipped[places.next().unwrap_or(0) as usize];
+            moves.extend((0..playable.count()).map(|_| next()));
         });
     }
 

@@ -5,6 +5,7 @@ use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
 
 use super::bits::Bits;
+use super::holders::Holders;
 
 /// Plane `p` holds bit `p` of every code. Operators work on all planes at once. A shift may carry
 /// bits from one plane into another, so it is for cells that stay inside the rectangle.
@@ -100,9 +101,6 @@ pub fn scrambled(salt: u64, words: impl Iterator<Item = u64>) -> u64 {
     let hash = words.fold(salt << 24, mix);
     (hash ^ hash >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
-
-/// For each code but void, the cells that hold it.
-pub struct Holders<B>(pub [B; 16]);
 
 /// Each plane in an integer of its own.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -51,9 +51,8 @@ impl<S: Planes> Family for Play<'_, S> {
         let promise = |planes: S| match &frame.tiling {
             Some(tiling) => tiling.promise(player, planes.plane(0)),
             None => {
-                let holders = planes.holders();
-                let own = frame.count_moves(planes, &holders, player) as i32;
-                let theirs = frame.count_moves(planes, &holders, player.opponent()) as i32;
+                let own = frame.count_moves(planes, player) as i32;
+                let theirs = frame.count_moves(planes, player.opponent()) as i32;
                 (own - 4 * theirs) * (MOVE / 16)
             }
         };
@@ -69,8 +68,7 @@ impl<S: Planes> Family for Play<'_, S> {
 
     #[inline]
     fn breadth(&self, region: Self::Part) -> Step<u32> {
-        let (frame, holders) = (self.regions.frame(region.frame), region.planes.holders());
-        Ok(frame.count_moves(region.planes, &holders, Player::Left))
+        Ok(self.regions.frame(region.frame).count_moves(region.planes, Player::Left))
     }
 
     #[inline]

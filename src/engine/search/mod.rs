@@ -49,7 +49,7 @@ pub struct Tuning {
     pub first_try: u64,
     /// Once a sum keeps so many values apart, the simple ones that come after are added up.
     pub crowd: usize,
-    /// The slots for [`Recent`] moves, a power of two.
+    /// The most slots for [`Recent`] moves, a power of two.
     pub recent: usize,
 }
 
@@ -185,7 +185,7 @@ impl<'a, F: Family> Search<'a, F> {
             moves: Vec::with_capacity(64),
             values: Vec::with_capacity(128),
             lacking: Vec::with_capacity(128),
-            recent: Recent::default(),
+            recent: Recent::new(knowledge.tuning.recent),
             unseen: Vec::new(),
             traits: Vec::new(),
             overtaking: None,

@@ -137,11 +137,12 @@ impl<F: Family> Search<'_, F> {
         let (first, first_term) = (self.values.len(), self.lacking.len());
         let first_unseen = self.unseen.len();
         let impartial = self.family.is_impartial(part);
-        self.push_options(part, Player::Left)?;
-        let lefts = self.values.len() - first;
+        self.list_moves(part, Player::Left)?;
+        let lefts = self.moves.len();
         if !impartial {
-            self.push_options(part, Player::Right)?;
+            self.family.moves(part, Player::Right, &mut self.moves)?;
         }
+        self.push_options(part)?;
         let (mut next, listed) = (first_term, self.lacking.len());
         // A move that leaves nothing to look up costs about half.
         let options = self.values.len() - first;
@@ -178,13 +179,10 @@ impl<F: Family> Search<'_, F> {
         Ok(value)
     }
 
+    /// Those of the moves last listed.
     #[inline]
-    fn push_options(&mut self, part: F::Part, player: Player) -> Step<()> {
-        self.list_moves(part, player)?;
-        // A short search does not pay for the table.
-        let slots = self.knowledge.tuning.recent;
-        if F::HAS_LIKENESSES && self.work >= slots as u64 / 4 {
-            self.recent.open(slots);
+    fn push_options(&mut self, part: F::Part) -> Step<()> {
+        if F::HAS_LIKENESSES && self.recent.admits(self.moves.len()) {
             return self.push_recent_options(part);
         }
         for (option, &choice) in (self.values.len() as u32..).zip(&self.moves) {

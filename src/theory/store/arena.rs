@@ -8,28 +8,32 @@ use crossbeam_utils::CachePadded;
 use crate::budget::Stop;
 
 /// Records start on a multiple of 16 bytes, which frees the low bits of an offset.
-type Cell = [AtomicU32; 4];
+const CELL_WORDS: usize = 4;
+/// Pages cost nothing until they are used. Tests meet many chunks.
+const CHUNK_CELLS: usize = if cfg!(test) { 1 << 16 } else { 1 << 21 };
+const CHUNKS: usize = (1 << 28) / CHUNK_CELLS;
+pub const CHUNK_WORDS: usize = CELL_WORDS * CHUNK_CELLS;
 
-const CHUNK_CELLS: usize = 1 << 16;
-const CHUNKS: usize = 1 << 12;
+pub type Chunk = [AtomicU32; CHUNK_WORDS];
 
 /// A record never spans two chunks. Whoever passes an offset to another thread must do so through
 /// a lock or a release store, which publishes the record.
 pub struct Arena {
-    chunks: Box<[OnceLock<Box<[Cell; CHUNK_CELLS]>>; CHUNKS]>,
+    /// Most runs need no other, and this one is quicker to reach.
+    first: Box<Chunk>,
+    later: Box<[OnceLock<Box<Chunk>>]>,
     cells_used: CachePadded<AtomicUsize>,
 }
 
 impl Arena {
     pub fn new() -> Arena {
-        let chunks: Box<[_]> = (0..CHUNKS).map(|_| OnceLock::new()).collect();
-        let chunks = chunks.try_into().unwrap_or_else(|_| unreachable!());
-        Arena { chunks, cells_used: CachePadded::default() }
+        let later = (1..CHUNKS).map(|_| OnceLock::new()).collect();
+        Arena { first: bytemuck::zeroed_box(), later, cells_used: CachePadded::default() }
     }
 
-    /// Appends the first `len` of `words`, and returns their offset in bytes.
-    pub fn push(&self, len: usize, words: impl Iterator<Item = u32>) -> u32 {
-        let cells = len.div_ceil(4);
+    /// Takes room for `len` words, and returns them with their offset in bytes.
+    pub fn extend(&self, len: usize) -> (&[AtomicU32], u32) {
+        let cells = len.div_ceil(CELL_WORDS);
         let start = loop {
             let start = self.cells_used.fetch_add(cells, Relaxed);
             if start + cells >= CHUNKS * CHUNK_CELLS {
@@ -39,17 +43,20 @@ impl Arena {
                 break start;
             }
         };
-        let chunk = self.chunks[start / CHUNK_CELLS].get_or_init(bytemuck::zeroed_box);
-        let record = &chunk[start % CHUNK_CELLS..].as_flattened()[..len];
-        record.iter().zip(words).for_each(|(slot, word)| slot.store(word, Relaxed));
-        (start * size_of::<Cell>()) as u32
+        if let Some(later) = (start / CHUNK_CELLS).checked_sub(1) {
+            self.later[later].get_or_init(bytemuck::zeroed_box);
+        }
+        let offset = (start * CELL_WORDS * size_of::<u32>()) as u32;
+        (&self.chunk(offset)[start % CHUNK_CELLS * CELL_WORDS..][..len], offset)
     }
 
-    /// The words from `offset`, whose low four bits are ignored, to the end of its chunk.
+    /// The chunk in which `offset` lies.
     #[inline(always)]
-    pub fn words(&self, offset: u32) -> &[AtomicU32] {
-        let cell = offset as usize / size_of::<Cell>();
-        let chunk = self.chunks[cell / CHUNK_CELLS].get().expect("a game of this store");
-        chunk[cell % CHUNK_CELLS..].as_flattened()
+    pub fn chunk(&self, offset: u32) -> &Chunk {
+        if (offset as usize) < size_of::<Chunk>() {
+            return &self.first;
+        }
+        std::hint::cold_path();
+        self.later[offset as usize / size_of::<Chunk>() - 1].get().expect("a game of this store")
     }
 }

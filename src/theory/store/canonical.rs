@@ -13,14 +13,14 @@ use crate::theory::{Dyadic, Game, Nus, Player, Sides, mex};
 impl Store {
     /// The value of `<left|right>`.
     pub fn make(&self, left: &[Game], right: &[Game]) -> Game {
-        let sketch = self.sketch_form(Sides { left, right });
+        let (mut lefts, mut rights) = (Room::default(), Room::default());
+        let (left, for_left) = self.survey(Player::Left, left, &mut lefts);
+        let (right, for_right) = self.survey(Player::Right, right, &mut rights);
+        let sketch = Sketch::of_form(Sides { left: for_left, right: for_right });
         if let Some(x) = sketch.fitting_number() {
             return self.fixed_point_number(x);
         }
-        // A form's ceiling lies just above the best number that one of its options reaches.
-        let (mut lefts, mut rights) = (Room::default(), Room::default());
-        let left = self.keep_best(Player::Left, left, sketch.left.ceiling - 1, &mut lefts);
-        let right = self.keep_best(Player::Right, right, sketch.right.ceiling - 1, &mut rights);
+        let (left, right) = (self.keep_best(left, for_left), self.keep_best(right, for_right));
         let simplified = || {
             let mut form = Sides::<Options>::default();
             left.iter().for_each(|&option| form.left.push(option));

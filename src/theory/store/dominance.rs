@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::sketch::Sketch;
+use super::sketch::{Sketch, View};
 use super::{Options, Store};
 use crate::theory::{Game, Player};
 
@@ -26,24 +26,43 @@ impl Room {
 impl Store {
     /// The distinct games that `player` likes no other game better than.
     pub fn undominated(&self, player: Player, games: &[Game]) -> Options {
-        let floor = -self.best_view(player, games).ceiling;
         let mut room = Room::default();
-        let kept = self.keep_best(player, games, floor, &mut room);
+        let (distinct, best) = self.survey(player, games, &mut room);
+        let kept = self.keep_best(distinct, best);
         kept.iter().map(|g| g.negated_if(player == Player::Right)).collect()
     }
 
-    /// Those games, negated for Right. `floor` is a fixed-point number that one of them reaches.
+    /// The games as Left's, so negated for Right, and without most repeats. Also the best that they
+    /// reach: the least ceiling for the opponent, and every probe. Nothing here branches on a game.
     #[inline(always)]
-    pub(super) fn keep_best<'a>(
+    pub(super) fn survey<'a>(
         &self,
         player: Player,
         games: &[Game],
-        floor: i32,
         room: &'a mut Room,
-    ) -> &'a [Game] {
-        const MANY: usize = 64;
+    ) -> (&'a mut [Game], View) {
         let slots = room.slots(games.len());
-        let count = self.contenders(player, games, floor, slots);
+        let (mut kept, mut seen, mut best) = (0, [0; 32], View::NO_OPTION);
+        for g in games {
+            let g = g.negated_if(player == Player::Right);
+            let (record, bits) = (self.record(g), g.to_bits());
+            best.ceiling = best.ceiling.min(record.ceiling(Player::Right));
+            best.probes |= record.probes(Player::Left);
+            let bucket = bits.wrapping_mul(0x9e37_79b9) >> 27;
+            slots[kept] = g;
+            kept += usize::from(std::mem::replace(&mut seen[bucket as usize], bits) != bits);
+        }
+        (&mut slots[..kept], best)
+    }
+
+    /// The undominated ones among what a [survey](Store::survey) found.
+    #[inline(always)]
+    pub(super) fn keep_best<'a>(&self, slots: &'a mut [Game], best: View) -> &'a [Game] {
+        const MANY: usize = 64;
+        if slots.len() <= 1 {
+            return slots;
+        }
+        let count = self.contenders(slots, -best.ceiling);
         let kept = match count {
             ..=1 => count,
             2..MANY => self.play_off(&mut slots[..count], 1),
@@ -52,23 +71,18 @@ impl Store {
         &slots[..kept]
     }
 
-    /// Puts the games in `slots` without most repeats, and without those that the sketches put below
-    /// `floor`. One that looks best comes first. Nothing here branches on a game, so it is far quicker
-    /// than comparing them.
+    /// Keeps the games that the sketches do not put below `floor`, a fixed-point number that one of
+    /// them reaches. One that looks best comes first. This is far quicker than comparing them.
     #[inline(always)]
-    fn contenders(&self, player: Player, games: &[Game], floor: i32, slots: &mut [Game]) -> usize {
-        let (mut kept, mut seen, mut best) = (0, [0; 32], (i64::MIN, 0));
-        for g in games {
-            let g = g.negated_if(player == Player::Right);
-            let (record, bits) = (self.record(g), g.to_bits());
+    fn contenders(&self, slots: &mut [Game], floor: i32) -> usize {
+        let (mut kept, mut best) = (0, (i64::MIN, 0));
+        for at in 0..slots.len() {
+            let (g, record) = (slots[at], self.record(slots[at]));
             let (low, high) = (-record.ceiling(Player::Right), record.ceiling(Player::Left));
-            let is_beaten = (high <= floor) & (low < floor);
-            let bucket = bits.wrapping_mul(0x9e37_79b9) >> 27;
-            let is_new = std::mem::replace(&mut seen[bucket as usize], bits) != bits;
             let looks = i64::from(low) + i64::from(high);
             best = select_unpredictable(looks > best.0, (looks, kept), best);
             slots[kept] = g;
-            kept += usize::from(is_new & !is_beaten);
+            kept += usize::from((high > floor) | (low >= floor));
         }
         if best.1 < kept {
             slots.swap(0, best.1);

@@ -16,32 +16,49 @@ impl Store {
     }
 
     /// `g <= h` where the sketches do not tell.
+    #[inline(always)]
     pub(super) fn le_closely(&self, g: Game, h: Game) -> bool {
+        self.le_at_depth(g, h, 0)
+    }
+
+    #[inline(always)]
+    fn le_at_depth(&self, g: Game, h: Game, depth: u32) -> bool {
         if g == h {
             return true;
         }
         // `g <= h` and `-h <= -g` are one question.
         let (g, h) = if g <= -h { (g, h) } else { (-h, -g) };
         let key = Key::new(g, h);
-        if let Some(known) = self.orders.get(key) {
-            return known != 0;
+        self.orders.get(key).map_or_else(|| self.le_afresh(g, h, key, depth), |known| known != 0)
+    }
+
+    /// `depth` counts the levels since the stack was last looked at.
+    #[inline(never)]
+    fn le_afresh(&self, g: Game, h: Game, key: Key, depth: u32) -> bool {
+        if depth == 16 {
+            return deeper(move || self.le_afresh(g, h, key, 0));
         }
         self.budget.poll();
-        let holds = self
-            .le_from_closed_forms(g, h)
-            .unwrap_or_else(|| deeper(|| !self.can_reach(g, h) && !self.can_reach(-h, -g)));
+        let holds = self.le_from_closed_forms(g, h).unwrap_or_else(|| {
+            !self.can_reach(g, h, depth + 1) && !self.can_reach(-h, -g, depth + 1)
+        });
         self.orders.insert(key, holds.into(), &self.budget);
         holds
     }
 
     /// Whether some Left option of `g` is `>= target`.
     #[inline(always)]
-    fn can_reach(&self, g: Game, target: Game) -> bool {
+    fn can_reach(&self, g: Game, target: Game, depth: u32) -> bool {
         let sketch = self.sketch(target);
-        self.any_option(g, Player::Left, |option| {
-            Sketch::settles_le(sketch, self.sketch(option))
-                .unwrap_or_else(|| self.le_closely(target, option))
-        })
+        self.any_option(
+            g,
+            Player::Left,
+            #[inline(always)]
+            move |option| {
+                Sketch::settles_le(sketch, self.sketch(option))
+                    .unwrap_or_else(|| self.le_at_depth(target, option, depth))
+            },
+        )
     }
 
     #[inline]

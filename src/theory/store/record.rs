@@ -11,6 +11,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use super::arena::{CHUNK_WORDS, Chunk};
 use super::sketch::{self, Sketch, View};
 use super::{Options, Store};
 use crate::budget::Stop;
@@ -25,34 +26,41 @@ const BIG: u32 = u32::MAX;
 /// A game's record, seen with the game's sign.
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
-    words: &'a [AtomicU32],
-    negated: bool,
+    chunk: &'a Chunk,
+    /// Where Left's view lies in the chunk: at the start of the record, unless the game is negated.
+    left: usize,
 }
 
 impl<'a> Record<'a> {
     #[inline(always)]
-    fn word(self, index: usize) -> u32 {
-        self.words[index].load(Relaxed)
+    fn words(self) -> &'a [AtomicU32] {
+        &self.chunk[self.left & !2..]
     }
 
     #[inline(always)]
-    fn side(self, player: Player) -> usize {
-        usize::from(player == Player::Right) ^ usize::from(self.negated)
+    fn word(self, index: usize) -> u32 {
+        self.words()[index].load(Relaxed)
     }
 
+    #[inline(always)]
+    fn view(self, player: Player) -> usize {
+        self.left ^ (2 * usize::from(player == Player::Right))
+    }
+
+    /// For a side of the record, taken without its sign.
     #[inline(always)]
     fn count(self, side: usize) -> usize {
-        (self.word(2 * side + 1) >> 16) as usize
+        (self.chunk[self.left & !2 | (2 * side + 1)].load(Relaxed) >> 16) as usize
     }
 
     #[inline(always)]
     pub fn ceiling(self, player: Player) -> i32 {
-        self.word(2 * self.side(player)) as i32
+        self.chunk[self.view(player)].load(Relaxed) as i32
     }
 
     #[inline(always)]
     pub fn probes(self, player: Player) -> u16 {
-        self.word(2 * self.side(player) + 1) as u16
+        self.chunk[self.view(player) + 1].load(Relaxed) as u16
     }
 
     #[inline(always)]
@@ -70,7 +78,7 @@ impl<'a> Record<'a> {
     #[inline(always)]
     pub fn lists(self, form: Sides<&[Game]>) -> bool {
         let holds = |start: usize, options: &[Game]| {
-            let mut pairs = self.words[start..].iter().zip(options);
+            let mut pairs = self.words()[start..].iter().zip(options);
             pairs.all(|(word, option)| word.load(Relaxed) == option.to_bits())
         };
         [self.count(0), self.count(1)] == [form.left.len(), form.right.len()]
@@ -82,18 +90,19 @@ impl<'a> Record<'a> {
     /// `None` if the options are unlisted.
     #[inline(always)]
     pub fn listed(self, player: Player) -> Option<impl ExactSizeIterator<Item = Game> + use<'a>> {
-        let side = self.side(player);
+        let (side, negated) = (self.view(player) / 2 % 2, self.left & 2 != 0);
         let (start, count) = (HEADER + side * self.count(0), self.count(side));
         let option =
-            move |word: &AtomicU32| Game::from_bits(word.load(Relaxed)).negated_if(self.negated);
-        (count != UNLISTED).then(|| self.words[start..start + count].iter().map(option))
+            move |word: &AtomicU32| Game::from_bits(word.load(Relaxed)).negated_if(negated);
+        (count != UNLISTED).then(|| self.words()[start..start + count].iter().map(option))
     }
 }
 
 impl Store {
     #[inline(always)]
     pub(super) fn record(&self, g: Game) -> Record<'_> {
-        Record { words: self.arena.words(g.to_bits()), negated: g.is_negated() }
+        let left = (g.to_bits() as usize / size_of::<u32>() % CHUNK_WORDS) & !1;
+        Record { chunk: self.arena.chunk(g.to_bits()), left }
     }
 
     #[inline(always)]
@@ -118,16 +127,17 @@ impl Store {
                 }
                 false
             }
-            None => self.any_unlisted_option(g, player, &mut test),
+            None => self.any_unlisted_option(g, player, test),
         }
     }
 
     #[cold]
+    #[inline(never)]
     fn any_unlisted_option(
         &self,
         g: Game,
         player: Player,
-        test: &mut dyn FnMut(Game) -> bool,
+        mut test: impl FnMut(Game) -> bool,
     ) -> bool {
         self.read_nus(g).options(player).any(|option| {
             self.budget.poll();
@@ -198,9 +208,12 @@ impl Store {
             (count as u32) << 16 | u32::from(sketch[player].probes)
         };
         let header = Player::BOTH.map(|player| [sketch[player].ceiling as u32, counted(player)]);
-        let header = header.into_iter().flatten();
-        let words = header.chain(left.iter().chain(right).map(|option| option.to_bits()));
-        let len = HEADER + left.len() + right.len() + tail.len();
-        self.arena.push(len, words.chain(tail.iter().copied()))
+        let (words, offset) = self.arena.extend(HEADER + left.len() + right.len() + tail.len());
+        let mut words = words.iter();
+        let mut put = |word: u32| words.next().expect("room for the record").store(word, Relaxed);
+        header.as_flattened().iter().for_each(|&word| put(word));
+        left.iter().chain(right).for_each(|option| put(option.to_bits()));
+        tail.iter().for_each(|&word| put(word));
+        offset
     }
 }

@@ -46,15 +46,15 @@ impl Sketch {
     /// yardstick separates them the wrong way.
     #[inline(always)]
     pub fn settles_le(g: Sketch, h: Sketch) -> Option<bool> {
+        // One branch for all, since each alone is hard to foresee.
+        let rise = |from: i32, to: i32| i64::from(to) - i64::from(from);
         let lost_probes = g.left.probes & !h.left.probes | h.right.probes & !g.right.probes;
-        if (g.left.ceiling > h.left.ceiling)
-            | (h.right.ceiling > g.right.ceiling)
-            | (lost_probes != 0)
-        {
+        let rises = rise(g.left.ceiling, h.left.ceiling) | rise(h.right.ceiling, g.right.ceiling);
+        if rises | -i64::from(lost_probes) < 0 {
             return Some(false);
         }
         let between = g.right.probes.swap_bytes() & h.left.probes;
-        ((g.left.ceiling <= -h.right.ceiling) | (between != 0)).then_some(true)
+        (rise(-h.right.ceiling, g.left.ceiling - 1) | -i64::from(between) < 0).then_some(true)
     }
 
     #[inline(always)]

@@ -4,7 +4,8 @@ use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
 use super::cache::Key;
-use super::sketch::{Sketch, View};
+use super::dominance::Room;
+use super::sketch::Sketch;
 use super::{Options, Store};
 use crate::budget::deeper;
 use crate::theory::{Dyadic, Game, Nus, Player, Sides};
@@ -59,24 +60,9 @@ impl Store {
         if !self.is_number(g) && !self.is_number(h) {
             return self.make(&form.left, &form.right);
         }
-        let sketch = self.sketch_form(Sides { left: &form.left, right: &form.right });
-        self.intern(&mut form, sketch)
-    }
-
-    #[inline(always)]
-    pub(super) fn sketch_form(&self, form: Sides<&[Game]>) -> Sketch {
-        let left = self.best_view(Player::Left, form.left);
-        Sketch::of_form(Sides { left, right: self.best_view(Player::Right, form.right) })
-    }
-
-    /// The best that `mover` can reach: the least ceiling for the opponent, and every probe.
-    #[inline(always)]
-    pub(super) fn best_view(&self, mover: Player, options: &[Game]) -> View {
-        options.iter().fold(View::NO_OPTION, |best, &option| {
-            let record = self.record(option);
-            let ceiling = best.ceiling.min(record.ceiling(mover.opponent()));
-            View { ceiling, probes: best.probes | record.probes(mover) }
-        })
+        let best =
+            Sides::from_fn(|player| self.survey(player, &form[player], &mut Room::default()).1);
+        self.intern(&mut form, Sketch::of_form(best))
     }
 
     pub fn sum(&self, games: impl IntoIterator<Item = Game>) -> Game {

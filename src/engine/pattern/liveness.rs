@@ -1,0 +1,87 @@
+//! The cells that some move could ever read.
+//!
+//! Each cell starts with the code that it holds, and gains those that a move could write there if all
+//! cells held whichever of their codes suited it. No stencil needs a void cell, so making the other
+//! cells void allows no new move.
+
+use super::bits::Bits;
+use super::holders::{Codes, Holders, Hole};
+use super::layout::Layout;
+use super::planes::Planes;
+use super::stencils::{Stencil, Stencils};
+
+/// Both players' stencils, but for those that would add nothing.
+pub struct Liveness<S: Planes> {
+    layout: Layout,
+    stencils: Vec<Stencil<S>>,
+}
+
+impl<S: Planes> Liveness<S> {
+    pub fn new(layout: Layout, players: [&Stencils<S>; 2]) -> Self {
+        let mut given: Vec<_> = players.into_iter().flat_map(|stencils| &stencils.0).collect();
+        given.sort_by_key(|stencil| stencil.holes().count());
+        let mut liveness = Liveness { layout, stencils: Vec::new() };
+        for stencil in given {
+            if !liveness.implies(stencil) {
+                liveness.stencils.push(stencil.clone());
+            }
+        }
+        liveness
+    }
+
+    /// Whether spreading from the cells of `stencil` alone reads and writes all that it does, as
+    /// single jumps do for a multiple jump.
+    fn implies(&self, stencil: &Stencil<S>) -> bool {
+        let cell = |hole: &Hole| hole.cell::<S::Cells>(stencil.first_place);
+        let (mut possible, mut read) = (Holders([S::Cells::NONE; 16]), S::Cells::NONE);
+        for hole in stencil.holes() {
+            possible.0[usize::from(hole.code)] = possible.0[usize::from(hole.code)] | cell(hole);
+        }
+        stencil
+            .holes()
+            .for_each(|_| read = read | spread::<S, false>(&self.stencils, &mut possible));
+        let is_written = |hole: &Hole| cell(hole) & read & possible.0[usize::from(hole.write)];
+        stencil.holes().all(|hole| !is_written(hole).is_empty())
+    }
+
+    /// About what [`Liveness::cells`] costs, in shapes tried.
+    pub fn cost(&self) -> usize {
+        self.stencils.len()
+    }
+
+    #[inline]
+    pub fn cells<C: Codes<S>>(&self, planes: S) -> S::Cells {
+        match &self.stencils[..] {
+            // With the count known, the loop runs in registers.
+            two @ [_, longer] if longer.is_short() => self.settled::<C, true>(two, planes),
+            all => self.settled::<C, false>(all, planes),
+        }
+    }
+
+    #[inline(always)]
+    fn settled<C: Codes<S>, const SHORT: bool>(&self, all: &[Stencil<S>], planes: S) -> S::Cells {
+        let (cells, mut possible) = (planes.occupied(), C::of(planes, self.layout));
+        loop {
+            let before = possible;
+            let live = C::marked(spread::<S, SHORT>(all, &mut possible), self.layout);
+            if (live == cells) | possible.is_same(&before) {
+                return live;
+            }
+        }
+    }
+}
+
+/// Plays every move that `possible` allows without taking any code from a cell, and returns marks for
+/// the cells that those moves read.
+#[inline(always)]
+fn spread<S: Planes, const SHORT: bool>(
+    all: &[Stencil<S>],
+    possible: &mut impl Codes<S>,
+) -> S::Cells {
+    let mut read = S::Cells::NONE;
+    for stencil in all {
+        let places = stencil.places::<SHORT>(possible);
+        stencil.each_hole::<SHORT>(|hole| read = read | possible.write(hole, places));
+    }
+    read
+}
