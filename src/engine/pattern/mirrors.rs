@@ -6,7 +6,7 @@ use std::hint::select_unpredictable;
 use super::bits::Bits;
 use super::layout::Layout;
 use super::planes::Planes;
-use super::symmetry::{Symmetries, Symmetry};
+use super::symmetry::{Motion, Symmetries, Symmetry};
 
 /// Exchanges some cells with those that lie `distance` further on.
 #[derive(Clone, Copy)]
@@ -95,6 +95,11 @@ impl<S: Planes> Reflections<S> {
     }
 }
 
+/// Codes beyond those listed stay.
+fn palette<S: Planes>(codes: &[u8]) -> S::Palette {
+    S::palette(|code| codes.get(usize::from(code)).copied().unwrap_or(code))
+}
+
 /// Some symmetries that differ only in their flips.
 struct Kind<S: Planes> {
     /// `None` keeps the codes.
@@ -113,8 +118,7 @@ impl<S: Planes> Kind<S> {
             barred[usize::from(motion.flips_rows) + 2 * usize::from(motion.flips_cols)] = S::VOID;
         }
         let Symmetry { codes, negates, .. } = symmetries[0];
-        let image = |code: u8| codes.get(usize::from(code)).copied().unwrap_or(code);
-        let palette = (!codes.is_sorted()).then(|| S::palette(image));
+        let palette = (!codes.is_sorted()).then(|| palette::<S>(codes));
         Kind { palette, barred, signs: 1 << u8::from(*negates) }
     }
 
@@ -196,6 +200,8 @@ pub struct Mirrors<S: Planes> {
     groups: [Group<S>; 2],
     /// For each [`Least::signs`], what [`Mirrors::least`] makes of it.
     signs: [i8; 4],
+    /// An exchange of pieces that negates values and moves nothing, or else no change.
+    exchange: S::Palette,
 }
 
 impl<S: Planes> Mirrors<S> {
@@ -205,7 +211,19 @@ impl<S: Planes> Mirrors<S> {
                 symmetries.all.iter().filter(|s| s.motion.transposes == transposes).collect(),
             )
         });
-        Mirrors { groups, signs: if symmetries.impartial { [0; 4] } else { [0, 1, -1, 0] } }
+        let exchange = symmetries.all.iter().find(|s| s.negates && s.motion == Motion::default());
+        Mirrors {
+            groups,
+            signs: if symmetries.impartial { [0; 4] } else { [0, 1, -1, 0] },
+            exchange: palette::<S>(exchange.map_or(&[], |s| &s.codes)),
+        }
+    }
+
+    /// The lesser of a board and its negative by an exchange of pieces, and whether it is the negative.
+    #[inline(always)]
+    pub fn least_in_place(&self, planes: S) -> (S, bool) {
+        let other = if S::COUNT > 1 { planes.recoloured(&self.exchange) } else { planes };
+        (planes.least(other), other.is_below(planes))
     }
 
     /// Whether the normal form of a board is in its transposed rectangle, which is not tall.

@@ -118,7 +118,8 @@ impl<S: Planes> Family for Play<'_, S> {
 
     #[inline]
     fn likeness(&self, region: Self::Part, after: Self::Move) -> Option<Likeness> {
-        Some(Likeness { word: after.packed()?, tag: u32::from(region.frame) + 1 })
+        let (planes, negated) = self.regions.mirrors.least_in_place(after);
+        Some(Likeness { word: planes.packed()?, tag: u32::from(region.frame) + 1, negated })
     }
 
     #[inline(always)]

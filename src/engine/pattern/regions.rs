@@ -29,7 +29,7 @@ pub struct Regions<S: Planes> {
     /// The frames with `rows` rows start at `first_frames[rows]`, in the order of their columns.
     first_frames: Vec<u16>,
     frames: Vec<OnceLock<Option<Box<Frame<S>>>>>,
-    mirrors: Mirrors<S>,
+    pub mirrors: Mirrors<S>,
     /// A code in every cell, such that a region of nothing else has no move.
     idle: S,
     pub values: Values<S>,

@@ -3,50 +3,62 @@
 
 use crate::theory::Game;
 
-/// All of what a move leaves, and not a hash of it. The tag is never zero.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// All of what a move leaves, or of its negative, and not a hash of it. The tag is never zero.
+#[derive(Clone, Copy)]
 pub struct Likeness {
     pub word: u64,
     pub tag: u32,
+    pub negated: bool,
 }
 
-/// One thread's lossy table. It grows with the number of moves, so a short search does not pay for it.
+/// One thread's lossy table. It grows with the number of moves, so a short search does not pay for it,
+/// and it rests when it seldom has what is asked.
 pub struct Recent {
     slots: Vec<(u64, u32, Game)>,
     most_slots: usize,
+    is_resting: bool,
+    /// Since the last review.
     moves: usize,
+    misses: usize,
+    /// The moves after which the next review is due.
+    spell: usize,
 }
 
 impl Recent {
     /// `most_slots` is a power of two.
     pub fn new(most_slots: usize) -> Recent {
-        Recent { slots: Vec::new(), most_slots, moves: 0 }
+        let spell = most_slots / 32;
+        Recent { slots: Vec::new(), most_slots, is_resting: true, moves: 0, misses: 0, spell }
     }
 
-    /// Counts some more moves, and says whether the table is in use.
+    /// Counts some more moves, and says whether to look them up.
     #[inline]
     pub fn admits(&mut self, moves: usize) -> bool {
-        self.moves += moves;
-        if self.slots.len() < self.most_slots
-            && self.moves >= (2 * self.slots.len()).max(self.most_slots / 32)
-        {
-            self.grow();
+        if self.moves >= self.spell {
+            self.review();
         }
-        !self.slots.is_empty()
+        self.moves += moves;
+        !self.is_resting
     }
 
-    /// Each entry is then in both of the slots where it could belong.
     #[cold]
-    fn grow(&mut self) {
+    fn review(&mut self) {
         if self.slots.is_empty() {
             self.slots.reserve_exact(self.most_slots);
-            self.slots.resize(self.most_slots.div_ceil(32), Default::default());
+            self.slots.resize(self.most_slots.div_ceil(16), Default::default());
         }
-        self.slots.extend_from_within(..);
+        let (was_used, is_useless) = (!self.is_resting, self.misses >= self.moves - self.moves / 8);
+        if was_used && !is_useless && self.slots.len() < self.most_slots {
+            // Each entry is then in both of the slots where it could belong.
+            self.slots.extend_from_within(..);
+        }
+        self.is_resting = was_used && is_useless;
+        self.spell = if self.is_resting { 16 * self.moves } else { 2 * self.slots.len() };
+        (self.moves, self.misses) = (0, 0);
     }
 
     #[inline]
-    fn slot(&self, Likeness { word, tag }: Likeness) -> usize {
+    fn slot(&self, Likeness { word, tag, .. }: Likeness) -> usize {
         let hash = (word ^ u64::from(tag) << 22).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (hash >> 49) as usize & (self.slots.len() - 1)
     }
@@ -55,12 +67,14 @@ impl Recent {
     #[inline]
     pub fn get(&self, likeness: Likeness) -> (bool, Game) {
         let (word, tag, value) = self.slots[self.slot(likeness)];
-        ((word == likeness.word) & (tag == likeness.tag), value)
+        ((word == likeness.word) & (tag == likeness.tag), value.negated_if(likeness.negated))
     }
 
+    /// Follows each miss.
     #[inline]
     pub fn insert(&mut self, likeness: Likeness, value: Game) {
         let slot = self.slot(likeness);
-        self.slots[slot] = (likeness.word, likeness.tag, value);
+        self.slots[slot] = (likeness.word, likeness.tag, value.negated_if(likeness.negated));
+        self.misses += 1;
     }
 }
