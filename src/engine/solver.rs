@@ -23,7 +23,8 @@ pub struct Solver<P> {
 impl<P> Default for Solver<P> {
     fn default() -> Self {
         // The size of a part is its number of moves here, and even a few can begin a long game.
-        Solver::tuned(Tuning { tiny: 2, ..Tuning::default() })
+        // A move takes far longer than on bitboards, so other threads are worth calling sooner.
+        Solver::tuned(Tuning { tiny: 2, solo_work: 1 << 12, ..Tuning::default() })
     }
 }
 
@@ -42,7 +43,7 @@ impl<P: Clone + Eq + Hash + Send + Sync> Solver<P> {
     {
         match self.known(position) {
             Some(known) => Ok(known),
-            None => value::search(&self.values, rules, store, position, self.tuning.solo_work / 16),
+            None => value::search(&self.values, rules, store, position, self.tuning.solo_work),
         }
     }
 

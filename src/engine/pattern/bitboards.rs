@@ -100,7 +100,8 @@ impl<S: Planes> Bitboards for Solver<S> {
     fn value(&self, store: &Store, board: &Grid) -> Step<Game> {
         let play = self.play(store, self.regions.analysis.play_ends([board.rows(), board.cols()]));
         self.terms(board).into_iter().try_fold(Game::ZERO, |total, term| {
-            let value = self.knowledge.value(&play, store, term.part)?;
+            let value =
+                self.knowledge.value(&play, store, term.part, &mut self.knowledge.recent())?;
             Ok(store.add(total, value.negated_if(term.is_negated())))
         })
     }
@@ -122,7 +123,8 @@ impl<S: Planes> Bitboards for Solver<S> {
         let frame = self.frame([boards.rows, boards.cols]).expect("the size was accepted");
         let planes_of = |number: u64| self.planes(&boards.board(number));
         let kept = self.notes.lock().pop().filter(|notes| notes.are_about(boards));
-        let mut notes = kept.unwrap_or_else(|| Notes::new(boards, planes_of));
+        let mut notes =
+            kept.unwrap_or_else(|| Notes::new(boards, planes_of, self.knowledge.recent()));
         let (play, knowledge) = (self.play(store, false), &self.knowledge);
         let mut sweep = Sweep { play, knowledge, store, frame, notes: &mut notes };
         sweep.run(boards.numbers.clone(), planes_of, visit)?;

@@ -6,8 +6,9 @@ use super::bits::Bits;
 use super::frame::Frame;
 use super::planes::Planes;
 use super::play::Play;
+use super::regions::Region;
 use crate::board::Grid;
-use crate::engine::search::{Knowledge, Step};
+use crate::engine::search::{Family, Knowledge, Recent, Step, Term};
 use crate::theory::{Game, Store};
 
 /// Some boards of one size. The digits of a board's number, in the base of the number of symbols,
@@ -40,13 +41,15 @@ pub struct Notes<S> {
     /// Boards in a sweep differ in their last cells, so what is left of one without its last region
     /// has mostly been seen before.
     recent: Vec<(S, Game)>,
+    /// What the search for one region leaves to that for the next.
+    moves: Recent,
 }
 
 impl<S: Planes> Notes<S> {
     const MOST_ENDINGS: u64 = 256;
     const RECENT: usize = 1 << 14;
 
-    pub fn new(boards: &Boards, planes_of: impl Fn(u64) -> S) -> Self {
+    pub fn new(boards: &Boards, planes_of: impl Fn(u64) -> S, moves: Recent) -> Self {
         let base = boards.symbols.len() as u64;
         let powers = std::iter::successors(Some(1), |count| Some(count * base));
         let counts = powers.take(boards.rows * boards.cols + 1);
@@ -56,6 +59,7 @@ impl<S: Planes> Notes<S> {
             subject: (boards.rows, boards.cols, boards.symbols.to_vec()),
             endings: (0..count).map(|ending| planes_of(ending) ^ first).collect(),
             recent: vec![(S::VOID, Game::ZERO); Self::RECENT],
+            moves,
         }
     }
 
@@ -73,6 +77,12 @@ pub struct Sweep<'a, S: Planes> {
     pub notes: &'a mut Notes<S>,
 }
 
+/// How far a board's value can be found without the table of regions.
+enum Glance<S> {
+    Value(Game),
+    Whole(Term<Region<S>>),
+}
+
 impl<S: Planes> Sweep<'_, S> {
     /// Calls `visit` with the values of some consecutive boards at a time, and the first one's number.
     pub fn run(
@@ -83,6 +93,7 @@ impl<S: Planes> Sweep<'_, S> {
     ) -> Step<()> {
         let period = self.notes.endings.len() as u64;
         let mut values = Vec::with_capacity(period as usize);
+        let mut wholes = Vec::with_capacity(period as usize);
         for first in (start / period..end.div_ceil(period)).map(|round| round * period) {
             self.store.budget().poll();
             let beginning = planes_of(first);
@@ -90,7 +101,20 @@ impl<S: Planes> Sweep<'_, S> {
             for ending in start.saturating_sub(first)..period.min(end - first) {
                 let planes = beginning ^ self.notes.endings[ending as usize];
                 let cells = self.play.regions.useful_cells(self.frame, planes, Bits::NONE);
-                values.push(self.value(planes & S::covering(cells))?);
+                let planes = planes & S::covering(cells);
+                let value = match self.glance(planes)? {
+                    Glance::Value(value) => value,
+                    // These wait, so that their slots of the table are on their way together.
+                    Glance::Whole(term) => {
+                        self.play.prefetch(term.part);
+                        wholes.push((values.len(), planes, term));
+                        Game::ZERO
+                    }
+                };
+                values.push(value);
+            }
+            for (index, planes, term) in wholes.drain(..) {
+                values[index] = self.whole(planes, term)?;
             }
             visit(first.max(start), &values);
         }
@@ -98,26 +122,47 @@ impl<S: Planes> Sweep<'_, S> {
     }
 
     #[inline(always)]
-    fn value(&mut self, planes: S) -> Step<Game> {
-        let slot = (planes.scrambled(0) >> (64 - Notes::<S>::RECENT.ilog2())) as usize;
-        if self.notes.recent[slot].0 != planes {
-            self.notes.recent[slot] = (planes, self.value_afresh(planes)?);
-        }
-        Ok(self.notes.recent[slot].1)
+    fn slot(&mut self, planes: S) -> &mut (S, Game) {
+        &mut self.notes.recent[(planes.scrambled(0) >> (64 - Notes::<S>::RECENT.ilog2())) as usize]
     }
 
-    fn value_afresh(&mut self, planes: S) -> Step<Game> {
+    #[inline(always)]
+    fn value(&mut self, planes: S) -> Step<Game> {
+        match self.glance(planes)? {
+            Glance::Value(value) => Ok(value),
+            Glance::Whole(term) => self.whole(planes, term),
+        }
+    }
+
+    #[inline(always)]
+    fn glance(&mut self, planes: S) -> Step<Glance<S>> {
+        let (seen, value) = *self.slot(planes);
+        if seen == planes { Ok(Glance::Value(value)) } else { self.glance_afresh(planes) }
+    }
+
+    fn glance_afresh(&mut self, planes: S) -> Step<Glance<S>> {
         let cells = planes.occupied();
         if cells.is_empty() {
-            return Ok(Game::ZERO);
+            return Ok(Glance::Value(Game::ZERO));
         }
         let last = self.frame.flood(cells, Bits::bit(cells.highest()));
-        if last != cells {
-            let rest = self.value(planes & S::covering(!last))?;
-            return Ok(self.store.add(rest, self.value(planes & S::covering(last))?));
+        if last == cells {
+            let outline = self.frame.outline(cells);
+            return Ok(Glance::Whole(self.play.regions.region(self.frame, planes, outline)));
         }
-        let term = self.play.regions.region(self.frame, planes, self.frame.outline(cells));
-        let value = self.knowledge.value(&self.play, self.store, term.part)?;
-        Ok(value.negated_if(term.is_negated()))
+        let rest = self.value(planes & S::covering(!last))?;
+        let value = self.store.add(rest, self.value(planes & S::covering(last))?);
+        *self.slot(planes) = (planes, value);
+        Ok(Glance::Value(value))
+    }
+
+    /// The value of a board that is one region.
+    #[inline]
+    fn whole(&mut self, planes: S, term: Term<Region<S>>) -> Step<Game> {
+        let moves = &mut self.notes.moves;
+        let value = self.knowledge.value(&self.play, self.store, term.part, moves)?;
+        let value = value.negated_if(term.is_negated());
+        *self.slot(planes) = (planes, value);
+        Ok(value)
     }
 }

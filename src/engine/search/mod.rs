@@ -16,8 +16,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use self::bounds::Traits;
 pub use self::family::{Family, Floor, Halt, MOVE, PRICELESS, Step, Term};
-pub use self::recent::Likeness;
-use self::recent::Recent;
+pub use self::recent::{Likeness, Recent};
 pub use self::transpositions::Key;
 use self::transpositions::Transpositions;
 use super::crew::{self, Crew, Path};
@@ -74,11 +73,35 @@ impl Knowledge {
         Knowledge { answers, small: tuning.tiny.into(), tuning }
     }
 
-    pub fn value<F: Family>(&self, family: &F, store: &Store, part: F::Part) -> Step<Game> {
-        match family.known(part) {
-            Some(value) => Ok(value),
-            None => self.solve(family, store, |search| search.value(part)),
-        }
+    pub fn recent(&self) -> Recent {
+        Recent::new(self.tuning.recent)
+    }
+
+    /// A search starts with these `recent` moves of the same family, and leaves its own there.
+    #[inline(always)]
+    pub fn value<F: Family>(
+        &self,
+        family: &F,
+        store: &Store,
+        part: F::Part,
+        recent: &mut Recent,
+    ) -> Step<Game> {
+        family.known(part).map_or_else(|| self.value_afresh(family, store, part, recent), Ok)
+    }
+
+    #[inline(never)]
+    fn value_afresh<F: Family>(
+        &self,
+        family: &F,
+        store: &Store,
+        part: F::Part,
+        recent: &mut Recent,
+    ) -> Step<Game> {
+        let mut search = Search::new(self, family, store, None);
+        std::mem::swap(&mut search.recent, recent);
+        let value = search.solve(|search| search.value(part));
+        std::mem::swap(&mut search.recent, recent);
+        value
     }
 
     /// Whether `mover` wins `terms + constant`.
@@ -89,32 +112,13 @@ impl Knowledge {
         (terms, constant): (&[Term<F::Part>], Game),
         mover: Player,
     ) -> Step<bool> {
-        self.solve(family, store, |search| search.wins_sum(terms, constant, mover))
+        Search::new(self, family, store, None)
+            .solve(|search| search.wins_sum(terms, constant, mover))
     }
 
     /// The `n` for which `part` is `*n`, as long as the search meets only impartial parts.
     pub fn grundy<F: Family>(&self, family: &F, store: &Store, part: F::Part) -> Step<u64> {
-        self.solve(family, store, |search| search.grundy(part))
-    }
-
-    /// Runs `task`, with the threads that are idle if it proves long.
-    fn solve<F: Family, T: Send + Sync>(
-        &self,
-        family: &F,
-        store: &Store,
-        task: impl Fn(&mut Search<F>) -> Step<T> + Sync,
-    ) -> Step<T> {
-        let mut search = Search::new(self, family, store, None);
-        if crew::threads() > 1 {
-            if let Some(answer) = search.within(self.tuning.solo_work, &task)? {
-                return Ok(answer);
-            }
-            let work = |crew: &Crew| task(&mut Search::new(self, family, store, Some(crew))).ok();
-            if let Some(answer) = crew::gather(store.budget(), work) {
-                return Ok(answer);
-            }
-        }
-        task(&mut search)
+        Search::new(self, family, store, None).solve(|search| search.grundy(part))
     }
 }
 
@@ -185,13 +189,32 @@ impl<'a, F: Family> Search<'a, F> {
             moves: Vec::with_capacity(64),
             values: Vec::with_capacity(128),
             lacking: Vec::with_capacity(128),
-            recent: Recent::new(knowledge.tuning.recent),
+            recent: knowledge.recent(),
             unseen: Vec::new(),
             traits: Vec::new(),
             overtaking: None,
             unit: store.fixed_bounds(Game::ONE).expect("1 is on the scale")[0].into(),
             share: 4,
         }
+    }
+
+    /// Runs `task`, with the threads that are idle if it proves long.
+    fn solve<T: Send + Sync>(
+        &mut self,
+        task: impl Fn(&mut Search<F>) -> Step<T> + Sync,
+    ) -> Step<T> {
+        let Search { knowledge, family, store, .. } = *self;
+        if crew::threads() > 1 {
+            if let Some(answer) = self.within(knowledge.tuning.solo_work, &task)? {
+                return Ok(answer);
+            }
+            let work =
+                |crew: &Crew| task(&mut Search::new(knowledge, family, store, Some(crew))).ok();
+            if let Some(answer) = crew::gather(store.budget(), work) {
+                return Ok(answer);
+            }
+        }
+        task(self)
     }
 
     /// Accounts for one position with so many moves.
