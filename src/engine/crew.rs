@@ -57,6 +57,8 @@ impl Crew {
 /// threads must part. Deeper ones are soon finished.
 pub struct Path<'a> {
     pub crew: &'a Crew,
+    /// See [`gather`].
+    pub rank: usize,
     digests: Vec<u64>,
     /// For the first of them.
     marks: Vec<Mark<'a>>,
@@ -65,8 +67,8 @@ pub struct Path<'a> {
 }
 
 impl<'a> Path<'a> {
-    pub fn new(crew: &'a Crew) -> Self {
-        Path { crew, digests: Vec::new(), marks: Vec::new(), lasting: 0 }
+    pub fn new(crew: &'a Crew, rank: usize) -> Self {
+        Path { crew, rank, digests: Vec::new(), marks: Vec::new(), lasting: 0 }
     }
 
     #[inline]
@@ -121,18 +123,18 @@ pub fn threads() -> usize {
 
 /// Runs `work` on every thread until one of them has an answer. `None` if the threads are taken, or
 /// if the first one gave up. A helper that gives up just leaves: if its reason matters, the first
-/// thread meets it too.
+/// thread meets it too. `work` is given the thread's rank, which is 0 for the first.
 pub fn gather<T: Send + Sync>(
     budget: &Budget,
-    work: impl Fn(&Crew) -> Option<T> + Sync,
+    work: impl Fn(&Crew, usize) -> Option<T> + Sync,
 ) -> Option<T> {
     let _claim = budget.claim_threads()?;
     let crew = Crew { dismissed: false.into(), marks: bytemuck::zeroed_slice_box(MARKS) };
     let (job, found) = (budget.new_job(), OnceLock::new());
-    let help = || {
+    let help = |rank| {
         let shift = budget.join(&job);
         if !crew.is_dismissed()
-            && let Ok(Some(answer)) = budget::catch(|| work(&crew))
+            && let Ok(Some(answer)) = budget::catch(|| work(&crew, rank))
         {
             found.get_or_init(|| answer);
             drop(Dismissal(&crew, shift));
@@ -140,12 +142,13 @@ pub fn gather<T: Send + Sync>(
     };
     let own = thread::scope(|scope| {
         let _dismissal = Dismissal(&crew, budget.join(&job));
-        for _ in 1..threads() {
+        for rank in 1..threads() {
+            let help = move || help(rank);
             if thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, help).is_err() {
                 break;
             }
         }
-        budget::catch(|| work(&crew))
+        budget::catch(|| work(&crew, 0))
     });
     found.into_inner().or_else(|| own.unwrap_or_else(|stop| stop.raise()))
 }
@@ -161,7 +164,7 @@ mod tests {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
         for first_answers in [true, false] {
             let (budget, both_started) = (Budget::default(), Barrier::new(2));
-            let work = |_: &Crew| {
+            let work = |_: &Crew, _| {
                 both_started.wait();
                 while rayon::current_thread_index().is_some() != first_answers {
                     budget.poll();

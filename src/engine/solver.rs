@@ -24,7 +24,7 @@ impl<P> Default for Solver<P> {
     fn default() -> Self {
         // The size of a part is its number of moves here, and even a few can begin a long game.
         // A move takes far longer than on bitboards, so other threads are worth calling sooner.
-        Solver::tuned(Tuning { tiny: 2, solo_work: 1 << 12, ..Tuning::default() })
+        Solver::tuned(Tuning { tiny: 2, solo_work: 1 << 9, ..Tuning::default() })
     }
 }
 

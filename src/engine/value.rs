@@ -26,7 +26,7 @@ pub fn search<R: Rules>(
         if let Some(value) = walk.run(solo)? {
             return Ok(value);
         }
-        let work = |crew: &Crew| {
+        let work = |crew: &Crew, _| {
             Walk::new(values, rules, store, Some(crew), position).ok()?.run(u64::MAX).ok()?
         };
         if let Some(value) = crew::gather(store.budget(), work) {

@@ -12,7 +12,7 @@ mod transpositions;
 mod values;
 mod winner;
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use self::bounds::Traits;
 pub use self::family::{Family, Floor, Halt, MOVE, PRICELESS, Step, Term};
@@ -28,6 +28,8 @@ pub struct Knowledge {
     answers: Transpositions,
     /// Parts up to this size are worth replacing by their values.
     small: AtomicU32,
+    /// Whether lazy forms beat the plain method when they were last tried.
+    is_lazy: AtomicBool,
     tuning: Tuning,
 }
 
@@ -70,7 +72,7 @@ impl Default for Tuning {
 impl Knowledge {
     pub fn new(tuning: Tuning) -> Knowledge {
         let answers = Transpositions::of_at_most(tuning.table_bytes);
-        Knowledge { answers, small: tuning.tiny.into(), tuning }
+        Knowledge { answers, small: tuning.tiny.into(), is_lazy: false.into(), tuning }
     }
 
     pub fn recent(&self) -> Recent {
@@ -169,13 +171,13 @@ impl<'a, F: Family> Search<'a, F> {
         knowledge: &'a Knowledge,
         family: &'a F,
         store: &'a Store,
-        crew: Option<&'a Crew>,
+        path: Option<Path<'a>>,
     ) -> Self {
         Search {
             family,
             store,
             knowledge,
-            path: crew.map(Path::new),
+            path,
             work: 0,
             effort: store.effort(),
             deadline: u64::MAX,
@@ -208,8 +210,9 @@ impl<'a, F: Family> Search<'a, F> {
             if let Some(answer) = self.within(knowledge.tuning.solo_work, &task)? {
                 return Ok(answer);
             }
-            let work =
-                |crew: &Crew| task(&mut Search::new(knowledge, family, store, Some(crew))).ok();
+            let work = |crew: &Crew, rank| {
+                task(&mut Search::new(knowledge, family, store, Some(Path::new(crew, rank)))).ok()
+            };
             if let Some(answer) = crew::gather(store.budget(), work) {
                 return Ok(answer);
             }
@@ -252,6 +255,11 @@ impl<'a, F: Family> Search<'a, F> {
             }
         }
         Ok(())
+    }
+
+    #[inline]
+    fn rank(&self) -> usize {
+        self.path.as_ref().map_or(0, |path| path.rank)
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! Values: from every option, or lazily from the few that matter.
 
 use std::cmp::Reverse;
+use std::sync::atomic::Ordering::Relaxed;
 
 use smallvec::SmallVec;
 
@@ -61,41 +62,46 @@ impl<F: Family> Search<'_, F> {
         }
     }
 
-    /// Either method can be the faster by far, so they are tried in rounds of growing length.
-    ///
-    /// Lazy forms get a short trial, in which they climb a line of good play from its end. The plain
-    /// method then evaluates the same parts over again, which it would have to do anyway. Whichever
-    /// needed less work gets the rest of the round. A trial that finishes little changes nothing.
+    /// Either method can be the faster by far, so they are tried in rounds of growing length. Each
+    /// round goes to the one that last did better. In a crew, only the first thread tries them.
     fn race(&mut self, part: F::Part) -> Step<Game> {
-        let mut line = self.line_of_play(part)?;
+        let mut line = if self.rank() == 0 { self.line_of_play(part)? } else { Vec::new() };
         let mut trial = self.knowledge.tuning.head_start;
-        let (mut round, mut is_lazy) = (32 * trial, false);
+        let mut round = 32 * trial;
         loop {
-            let (start, mut reached, mut work) = (self.work, Vec::new(), 0);
-            self.within(trial, |search| {
-                while let Some(&lowest) = line.last() {
-                    if search.family.known(lowest).is_none() {
-                        search.lazy_afresh(lowest)?;
-                        reached.push(lowest);
-                        work = search.work - start;
-                    }
-                    line.pop();
-                }
-                Ok(())
-            })?;
-            if !line.is_empty() && work >= trial / 8 {
-                let again = |search: &mut Self| {
-                    reached.iter().try_for_each(|&part| search.eager_afresh(part).map(drop))
-                };
-                is_lazy = self.within(work, again)?.is_none();
-            }
-            let method = if is_lazy { Self::lazy } else { Self::eager };
+            let growth = if self.try_methods(&mut line, trial)? { 4 } else { 2 };
+            let method =
+                if self.knowledge.is_lazy.load(Relaxed) { Self::lazy } else { Self::eager };
             if let Some(value) = self.within(round, |search| method(search, part))? {
                 return Ok(value);
             }
-            trial = trial.saturating_mul(if reached.is_empty() { 2 } else { 4 });
-            round = round.saturating_mul(4);
+            (trial, round) = (trial.saturating_mul(growth), round.saturating_mul(4));
         }
+    }
+
+    /// Lazy forms climb a line of good play from its end. The plain method then evaluates the same
+    /// parts over again, which it would have to do anyway, and the one that needed less work is noted.
+    /// A trial that finishes little changes nothing. Returns whether it finished any part.
+    fn try_methods(&mut self, line: &mut Vec<F::Part>, allowance: u64) -> Step<bool> {
+        let (start, mut reached, mut work) = (self.work, Vec::new(), 0);
+        self.within(allowance, |search| {
+            while let Some(&lowest) = line.last() {
+                if search.family.known(lowest).is_none() {
+                    search.lazy_afresh(lowest)?;
+                    reached.push(lowest);
+                    work = search.work - start;
+                }
+                line.pop();
+            }
+            Ok(())
+        })?;
+        if !line.is_empty() && work >= allowance / 8 {
+            let again = |search: &mut Self| {
+                reached.iter().try_for_each(|&part| search.eager_afresh(part).map(drop))
+            };
+            self.knowledge.is_lazy.store(self.within(work, again)?.is_none(), Relaxed);
+        }
+        Ok(!reached.is_empty())
     }
 
     /// The largest part that each move leaves, when both players make their best-looking moves to the
@@ -148,6 +154,10 @@ impl<F: Family> Search<'_, F> {
         let options = self.values.len() - first;
         self.spend(options.min(listed - first_term + options / 2))?;
 
+        // Threads that start from opposite ends meet the same positions less often.
+        if self.rank() % 2 == 1 {
+            self.lacking[first_term..].reverse();
+        }
         while let Some(&(term, option)) = self.lacking.get(next) {
             next += 1;
             let digest = || Digest::of(&term.part).spread();

@@ -32,9 +32,7 @@ impl<F: Family> Search<'_, F> {
         constant: Game,
         mover: Player,
     ) -> Step<bool> {
-        // A crew takes over from a search that has had this try.
-        let untried = if self.path.is_none() { terms } else { &[] };
-        for term in untried {
+        for term in terms {
             self.within(self.knowledge.tuning.first_try, |search| search.eager(term.part))?;
         }
         // A search of several large parts at once can cost the product of what their values cost.
