@@ -93,3 +93,25 @@ impl<const WORDS: usize> Slots<WORDS> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn growing_loses_no_entry_and_stops_at_the_most_bytes() {
+        let (slots, budget) = (Slots::<2>::new(0, 4 * NEAR_BYTES), Budget::default());
+        let words = |hash| slots.get(hash).map(|slot| slot.each_ref().map(|w| w.load(Relaxed)));
+        let mut rng = fastrand::Rng::with_seed(1);
+        assert_eq!(words(u64::MAX), None);
+        slots.insert(u64::MAX, [1, 2], &budget);
+        for _ in 0..500_000 {
+            // An even hash never takes that slot.
+            let hash = rng.u64(..) & !1;
+            slots.insert(hash, [hash, !hash], &budget);
+            assert_eq!(words(hash), Some([hash, !hash]));
+        }
+        assert_eq!(words(u64::MAX), Some([1, 2]));
+        assert_eq!((slots.index_mask.load(Relaxed) + 1) * 16, 4 * NEAR_BYTES);
+    }
+}

@@ -25,10 +25,18 @@ const BAD_USAGE: u8 = 2;
 /// Runs the `upstar` command with this process's arguments. Calls `on_lasting` now and then while a
 /// run proves long.
 pub fn command_line(on_lasting: fn()) -> ExitCode {
+    survive_file_size_limit();
     let arguments = Arguments::parse();
     let output = Arc::new(Output::new(&arguments));
     let status = run(&arguments, &output, on_lasting).err().unwrap_or(0);
     ExitCode::from(output.finish().unwrap_or(status))
+}
+
+/// Makes a write past `ulimit -f` fail like one to a full disk, so that `save` can clean up and say so.
+/// Later threads inherit this.
+fn survive_file_size_limit() {
+    #[cfg(target_os = "linux")]
+    nix::sys::signal::SigSet::from(nix::sys::signal::Signal::SIGXFSZ).thread_block().ok();
 }
 
 /// A failure has been reported, and is the exit status.

@@ -41,7 +41,7 @@ impl Game {
 
     #[inline]
     pub fn negated_if(self, negated: bool) -> Game {
-        Game(self.0 ^ (self.0 << 1 & u32::from(negated) * Game::NEGATED))
+        Game(self.0 ^ ((self.0 << 1) & (u32::from(negated) * Game::NEGATED)))
     }
 
     /// Whether this is a number plus ups plus a nimber.

@@ -205,9 +205,9 @@ fn a_failed_save_leaves_the_old_file() {
     assert_eq!(fs::read_to_string(scratch.path("t.csv")).unwrap(), "old");
 
     // A limit on the size of files makes a write fail halfway, as a full disk does.
-    if cfg!(unix) {
+    if cfg!(target_os = "linux") {
         let upstar = scratch.upstar(&[]).get_program().to_owned();
-        let script = r#"trap '' XFSZ; ulimit -f 1; exec "$0" -e 'save(1..10000, "t.csv")'"#;
+        let script = r#"ulimit -f 1; exec "$0" -e 'save(1..10000, "t.csv")'"#;
         let mut shell = std::process::Command::new("sh");
         let run = shell.args(["-c", script]).arg(upstar).current_dir(&scratch.0).output().unwrap();
         assert!(String::from_utf8_lossy(&run.stderr).starts_with("Error: cannot save `t.csv`"));

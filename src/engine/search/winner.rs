@@ -32,7 +32,10 @@ impl<F: Family> Search<'_, F> {
         constant: Game,
         mover: Player,
     ) -> Step<bool> {
-        for term in terms {
+        // The search for a lone impartial part's nimber needs no more than its value would.
+        let is_lone =
+            matches!(terms, [only] if self.family.is_impartial(only.part)) && constant.is_nimber();
+        for term in if is_lone { &[] } else { terms } {
             self.within(self.knowledge.tuning.first_try, |search| search.eager(term.part))?;
         }
         // A search of several large parts at once can cost the product of what their values cost.
