@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use crossbeam_utils::CachePadded;
 
-use crate::budget::Budget;
+use crate::budget::{Budget, Stop};
 
 /// A fresh page costs as much as a thousand look-ups, so a cache starts small.
 const FIRST_BYTES: usize = 32 << 10;
@@ -17,10 +17,11 @@ const TURNOVER: usize = 4;
 /// One insertion in this many is counted, so that threads seldom touch the counter.
 const SAMPLE: u64 = 256;
 
-/// Slots found by the low bits of a hash. Each word must prove its own key, and zero must prove none.
+/// Slots found by the low bits of a hash. Each word must prove its own key, with the help of
+/// `index_bits` of its index, and zero must prove none.
 ///
 /// Growing uses more of an allocation whose untouched pages cost nothing. The new half starts as a
-/// copy of the old, so no entry is lost, and no page is read before it is written, which costs double.
+/// copy of the old, so the entries stay in reach, and no page is read before it is written, which costs double.
 pub struct Slots<const WORDS: usize> {
     all: OnceLock<Box<[[AtomicU64; WORDS]]>>,
     most_bytes: usize,
@@ -68,8 +69,12 @@ impl<const WORDS: usize> Slots<WORDS> {
     #[inline]
     fn all(&self) -> &[[AtomicU64; WORDS]] {
         self.all.get_or_init(|| {
-            let all: Box<[[AtomicU64; WORDS]]> =
-                bytemuck::zeroed_slice_box(self.most_bytes / Self::BYTES);
+            // Under `ulimit -v`, even untouched pages can be refused.
+            let halves =
+                std::iter::successors(Some(self.most_bytes / Self::BYTES), |n| Some(n / 2));
+            let mut enough = halves.take_while(|&slots| slots > self.index_mask.load(Relaxed));
+            let all = enough.find_map(|slots| bytemuck::try_zeroed_slice_box(slots).ok());
+            let all: Box<[[AtomicU64; WORDS]]> = all.unwrap_or_else(|| Stop::Memory.raise());
             let first = all[..=self.index_mask.load(Relaxed)].as_flattened();
             first.iter().for_each(|word| word.store(0, Relaxed));
             all
@@ -86,7 +91,7 @@ impl<const WORDS: usize> Slots<WORDS> {
         }
         self.insertions.since_growing.store(0, Relaxed);
         let room = budget.memory_limit().map_or(usize::MAX, |limit| limit / 16);
-        if 2 * slots * Self::BYTES <= room.min(self.most_bytes) {
+        if 2 * slots <= (room / Self::BYTES).min(self.all().len()) {
             let (old, new) = self.all().as_flattened().split_at(slots * WORDS);
             old.iter().zip(new).for_each(|(old, new)| new.store(old.load(Acquire), Release));
             self.index_mask.fetch_max(2 * slots - 1, Relaxed);
@@ -97,6 +102,15 @@ impl<const WORDS: usize> Slots<WORDS> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn hashes_that_differ_in_the_bits_of_the_index_never_share_a_slot() {
+        let (slots, budget) = (Slots::<3>::new(11, 1 << 20), Budget::default());
+        // With bit 24 set, no insertion is counted, so the slots stay as few as they start.
+        let hashes = (1 << 24)..(1 << 24) + (1 << 11);
+        hashes.clone().for_each(|hash| slots.insert(hash, [hash; 3], &budget));
+        hashes.for_each(|hash| assert_eq!(slots.get(hash).unwrap()[0].load(Relaxed), hash));
+    }
 
     #[test]
     fn growing_loses_no_entry_and_stops_at_the_most_bytes() {

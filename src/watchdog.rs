@@ -15,7 +15,10 @@ use crate::budget::{Budget, Stop};
 pub fn beside<T>(period: Duration, tick: impl FnMut() + Send, work: impl FnOnce() -> T) -> T {
     thread::scope(|scope| {
         let (_working, finished) = mpsc::channel::<()>();
-        scope.spawn(move || tick_until(&finished, period, tick));
+        // Where no thread can be had, the work goes on without ticks.
+        thread::Builder::new()
+            .spawn_scoped(scope, move || tick_until(&finished, period, tick))
+            .ok();
         work()
     })
 }

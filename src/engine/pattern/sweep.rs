@@ -40,16 +40,16 @@ pub struct Notes<S> {
     endings: Vec<S>,
     /// Boards in a sweep differ in their last cells, so what is left of one without its last region
     /// has mostly been seen before.
-    recent: Vec<(S, Game)>,
+    boards: Vec<(S, Game)>,
     /// What the search for one region leaves to that for the next.
-    moves: Recent,
+    recent: Recent,
 }
 
 impl<S: Planes> Notes<S> {
     const MOST_ENDINGS: u64 = 256;
-    const RECENT: usize = 1 << 14;
+    const BOARDS: usize = 1 << 14;
 
-    pub fn new(boards: &Boards, planes_of: impl Fn(u64) -> S, moves: Recent) -> Self {
+    pub fn new(boards: &Boards, planes_of: impl Fn(u64) -> S, recent: Recent) -> Self {
         let base = boards.symbols.len() as u64;
         let powers = std::iter::successors(Some(1), |count| Some(count * base));
         let counts = powers.take(boards.rows * boards.cols + 1);
@@ -58,8 +58,8 @@ impl<S: Planes> Notes<S> {
         Notes {
             subject: (boards.rows, boards.cols, boards.symbols.to_vec()),
             endings: (0..count).map(|ending| planes_of(ending) ^ first).collect(),
-            recent: vec![(S::VOID, Game::ZERO); Self::RECENT],
-            moves,
+            boards: vec![(S::VOID, Game::ZERO); Self::BOARDS],
+            recent,
         }
     }
 
@@ -123,7 +123,7 @@ impl<S: Planes> Sweep<'_, S> {
 
     #[inline(always)]
     fn slot(&mut self, planes: S) -> &mut (S, Game) {
-        &mut self.notes.recent[(planes.scrambled(0) >> (64 - Notes::<S>::RECENT.ilog2())) as usize]
+        &mut self.notes.boards[(planes.scrambled(0) >> (64 - Notes::<S>::BOARDS.ilog2())) as usize]
     }
 
     #[inline(always)]
@@ -159,8 +159,8 @@ impl<S: Planes> Sweep<'_, S> {
     /// The value of a board that is one region.
     #[inline]
     fn whole(&mut self, planes: S, term: Term<Region<S>>) -> Step<Game> {
-        let moves = &mut self.notes.moves;
-        let value = self.knowledge.value(&self.play, self.store, term.part, moves)?;
+        let recent = &mut self.notes.recent;
+        let value = self.knowledge.value(&self.play, self.store, term.part, recent)?;
         let value = value.negated_if(term.is_negated());
         *self.slot(planes) = (planes, value);
         Ok(value)

@@ -1,5 +1,7 @@
 //! Random rules on random boards, held against a search of the rules as they are written.
 
+mod frames;
+
 use fastrand::Rng;
 
 use super::bits::{Bits, Long};
@@ -66,6 +68,10 @@ fn known_step(rng: &mut Rng) -> PatternStep {
     PatternStep { from: from.into(), to: to.into(), along: pick(rng, &STEPS).to_vec() }
 }
 
+fn swapped(text: &str) -> String {
+    text.replace('x', "X").replace('o', "x").replace('X', "o")
+}
+
 type Maker = fn(&mut Rng) -> PatternStep;
 
 /// Rules of which many are impartial, or the same for both players up to a symmetry.
@@ -76,7 +82,6 @@ fn random_rules(rng: &mut Rng, step: Maker) -> Vec<PatternRule> {
         [first].into_iter().chain(goes_on.then(|| random_step(rng))).collect::<Vec<_>>()
     };
     let (kind, mut rules) = (rng.u8(..6), Vec::new());
-    let swapped = |text: &str| text.replace('x', "X").replace('o', "x").replace('X', "o");
     for _ in 0..rng.u8(1..=2) {
         let left = steps(rng);
         let mirrored = left.iter().map(|step| PatternStep {
@@ -266,6 +271,23 @@ fn check_normal_forms<S: Planes>(patterns: &Patterns, rng: &mut Rng) {
         alphabet.symbol(if cell == some { last } else { code })
     });
 
+    let (twin, negated) = regions.mirrors.least_in_place(planes(&board));
+    let negates_in_place = |s: &&symmetry::Symmetry| s.negates && s.motion == Default::default();
+    let mut exchanges = patterns.analysis.symmetries.all.iter().filter(negates_in_place);
+    let exchanged = |codes: &[u8]| {
+        Grid::from_fn(rows, cols, |cell| {
+            alphabet.symbol(codes[usize::from(code(board.symbols()[cell]))])
+        })
+    };
+    assert!(
+        if negated {
+            exchanges.any(|s| planes(&exchanged(&s.codes)) == twin)
+        } else {
+            twin == planes(&board)
+        },
+        "{board}"
+    );
+
     let term = normal(&board);
     let cells: Vec<usize> = (0..rows * cols).filter(|&c| code(board.symbols()[c]) != 0).collect();
     let images = patterns.images(&cells::cropped(&board, &cells));
@@ -320,6 +342,44 @@ fn a_sweep_gives_each_board_its_value() {
             let plain = |n| Ok((n, plain_value(&patterns, store, &boards.board(n))?));
             assert_eq!(finished.map(|()| swept), boards.numbers.clone().map(plain).collect());
         }
+    });
+}
+
+/// Such a sweep meets boards again with their pieces exchanged, and hands its recent moves on.
+#[test]
+fn a_sweep_in_two_colours_gives_each_board_its_value() {
+    for_seeds(60, |store, seed| {
+        let rng = &mut Rng::with_seed(seed);
+        let moves = [
+            ("xo", ".x"),
+            ("xo", "#x"),
+            ("xo.", ".#x"),
+            ("x.", "#x"),
+            (".x", "xo"),
+            ("xo..", "#.#x"),
+        ];
+        let ((from, to), along) = (pick(rng, &moves), pick(rng, &STEPS[2..7]));
+        let is_turned = rng.u8(..3) == 0;
+        let turned = along.iter().map(|&[r, c]| if is_turned { [c, r] } else { [r, c] });
+        let steps = Sides {
+            left: PatternStep { from: from.into(), to: to.into(), along: along.to_vec() },
+            right: PatternStep { from: swapped(from), to: swapped(to), along: turned.collect() },
+        };
+        let rules = Player::BOTH.map(|player| PatternRule {
+            movers: Sides::from_fn(|side| side == player),
+            steps: vec![steps[player].clone()],
+        });
+        let tuning = Tuning { recent: 1 << rng.u32(4..10), ..hasty(rng) };
+        let patterns = Patterns::tuned(&rules, b"xo", tuning).unwrap();
+        let start = rng.u64(..3u64.pow(9) - 300);
+        let boards = Boards { rows: 3, cols: 3, symbols: b"xo.", numbers: start..start + 300 };
+        let mut swept = Vec::<Game>::new();
+        patterns.sweep(store, &boards, &mut |_, values| swept.extend(values)).unwrap();
+        let (plain, cells) =
+            (Solver::default(), Cells { patterns: &patterns, store, shortcuts: false });
+        let plain = |n| plain.value(&cells, store, &boards.board(n)).ok().unwrap();
+        let expected: Vec<Game> = boards.numbers.clone().map(plain).collect();
+        assert!(swept == expected, "from {start} under {rules:?}");
     });
 }
 

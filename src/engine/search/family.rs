@@ -16,6 +16,7 @@ pub trait Family: Sync {
     /// Whether some moves have a [`Family::likeness`].
     const HAS_LIKENESSES: bool = false;
 
+    /// Appends them to `moves`.
     fn moves(&self, part: Self::Part, player: Player, moves: &mut Vec<Self::Move>) -> Step<()>;
 
     /// Calls `found` with the parts that a move leaves, and returns the value of whatever else it leaves.

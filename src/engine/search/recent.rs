@@ -3,6 +3,8 @@
 
 use crate::theory::Game;
 
+const HASH_BITS: u32 = 15;
+
 /// All of what a move leaves, or of its negative, and not a hash of it. The tag is never zero.
 #[derive(Clone, Copy)]
 pub struct Likeness {
@@ -25,8 +27,9 @@ pub struct Recent {
 }
 
 impl Recent {
-    /// `most_slots` is a power of two.
+    /// `most_slots` is a power of two, and at most `2^15`.
     pub fn new(most_slots: usize) -> Recent {
+        debug_assert!(most_slots.is_power_of_two() && most_slots <= 1 << HASH_BITS);
         let spell = most_slots / 32;
         Recent { slots: Vec::new(), most_slots, is_resting: true, moves: 0, misses: 0, spell }
     }
@@ -39,6 +42,11 @@ impl Recent {
         }
         self.moves += moves;
         !self.is_resting
+    }
+
+    #[inline]
+    pub fn count_miss(&mut self) {
+        self.misses += 1;
     }
 
     #[cold]
@@ -60,7 +68,7 @@ impl Recent {
     #[inline]
     fn slot(&self, Likeness { word, tag, .. }: Likeness) -> usize {
         let hash = (word ^ u64::from(tag) << 22).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (hash >> 49) as usize & (self.slots.len() - 1)
+        (hash >> (64 - HASH_BITS)) as usize & (self.slots.len() - 1)
     }
 
     /// Whether the table has it, and if so its value.
@@ -70,11 +78,43 @@ impl Recent {
         ((word == likeness.word) & (tag == likeness.tag), value.negated_if(likeness.negated))
     }
 
-    /// Follows each miss.
     #[inline]
     pub fn insert(&mut self, likeness: Likeness, value: Game) {
         let slot = self.slot(likeness);
         self.slots[slot] = (likeness.word, likeness.tag, value.negated_if(likeness.negated));
-        self.misses += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_rests_while_moves_are_new_and_is_right_throughout() {
+        let (mut recent, mut rng) = (Recent::new(256), fastrand::Rng::with_seed(1));
+        // How many moves it admits, and how many it finds.
+        let mut run = |moves: u32, kinds: u64| {
+            let (mut admitted, mut hits) = (0, 0);
+            for _ in 0..moves {
+                let (word, tag, negated) = (rng.u64(..kinds), rng.u32(1..3), rng.bool());
+                let likeness = Likeness { word, tag, negated };
+                let value = Game::from_bits((word as u32 * 2 + tag) << 4 | 4).negated_if(negated);
+                if recent.admits(1) {
+                    admitted += 1;
+                    if let (true, found) = recent.get(likeness) {
+                        assert_eq!(found, value);
+                        hits += 1;
+                    } else {
+                        recent.count_miss();
+                        recent.insert(likeness, value);
+                    }
+                }
+            }
+            (admitted, hits)
+        };
+        for _ in 0..2 {
+            assert!(run(50_000, 1 << 20).0 < 5_000);
+            assert!(run(50_000, 30).1 > 30_000);
+        }
     }
 }

@@ -214,6 +214,7 @@ impl<F: Family> Search<'_, F> {
             while missing != 0 {
                 let index = missing.trailing_zeros() as usize;
                 missing &= missing - 1;
+                self.recent.count_miss();
                 let (choice, option) = (moves[index], (first + index) as u32);
                 if let Some(likeness) = self.family.likeness(part, choice) {
                     self.unseen.push((likeness, option));

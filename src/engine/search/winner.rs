@@ -32,6 +32,7 @@ impl<F: Family> Search<'_, F> {
         constant: Game,
         mover: Player,
     ) -> Step<bool> {
+        // A crew shares this try, which the time alone may have cut short.
         // The search for a lone impartial part's nimber needs no more than its value would.
         let is_lone =
             matches!(terms, [only] if self.family.is_impartial(only.part)) && constant.is_nimber();

@@ -44,7 +44,9 @@ impl Arena {
             }
         };
         if let Some(later) = (start / CHUNK_CELLS).checked_sub(1) {
-            self.later[later].get_or_init(bytemuck::zeroed_box);
+            self.later[later].get_or_init(|| {
+                bytemuck::try_zeroed_box().unwrap_or_else(|()| Stop::Memory.raise())
+            });
         }
         let offset = (start * CELL_WORDS * size_of::<u32>()) as u32;
         (&self.chunk(offset)[start % CHUNK_CELLS * CELL_WORDS..][..len], offset)

@@ -148,3 +148,18 @@ fn too_many_ups_are_a_limit() {
     let store = plain::store();
     assert!(matches!(catch(|| store.add(store.ups(i64::MAX), Game::UP)), Err(Stop::Limit(_))));
 }
+
+#[test]
+fn a_deep_comparison_needs_no_deep_stack() {
+    let store = plain::store();
+    let (high, low) = (store.integer(9), store.integer(-9));
+    // A tower's top has one option a side, so building it compares little.
+    let tower =
+        |foot| (0..20_000).fold(foot, |g, _| store.make(&[high], &[store.make(&[g], &[low])]));
+    let (lesser, greater) = (tower(Game::ZERO), tower(Game::ONE));
+    let small = std::thread::Builder::new().stack_size(512 << 10);
+    std::thread::scope(|scope| {
+        let compare = small.spawn_scoped(scope, || store.compare(lesser, greater));
+        assert_eq!(compare.unwrap().join().unwrap(), Some(std::cmp::Ordering::Less));
+    });
+}
