@@ -152,11 +152,10 @@ fn too_many_ups_are_a_limit() {
 #[test]
 fn a_deep_comparison_needs_no_deep_stack() {
     let store = plain::store();
-    let (high, low) = (store.integer(9), store.integer(-9));
-    // A tower's top has one option a side, so building it compares little.
-    let tower =
-        |foot| (0..20_000).fold(foot, |g, _| store.make(&[high], &[store.make(&[g], &[low])]));
-    let (lesser, greater) = (tower(Game::ZERO), tower(Game::ONE));
+    // The towers have the same stops at every level but the lowest.
+    let level = |g, n| store.make(&[store.integer(n)], &[store.make(&[g], &[store.integer(-n)])]);
+    let tower = |n| (9..20_000).fold(store.make(&[store.integer(n)], &[Game::ZERO]), level);
+    let (lesser, greater) = (tower(1), tower(2));
     let small = std::thread::Builder::new().stack_size(512 << 10);
     std::thread::scope(|scope| {
         let compare = small.spawn_scoped(scope, || store.compare(lesser, greater));
