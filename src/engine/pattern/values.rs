@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use crossbeam_utils::CachePadded;
 
 use super::planes::{Planes, scrambled};
-use crate::budget::Budget;
+use crate::budget::{Budget, Stop};
 use crate::engine::table::prefetch;
 use crate::theory::Game;
 
@@ -142,7 +142,8 @@ impl<S: Planes> Values<S> {
         let more_bits = bits + if bits < 18 { 2 } else { 1 };
         let larger = self.tables[more_bits].get_or_init(|| {
             budget.reserve(size_of::<u64>() * (Self::SLOT << more_bits));
-            bytemuck::zeroed_slice_box(Self::SLOT << more_bits)
+            bytemuck::try_zeroed_slice_box(Self::SLOT << more_bits)
+                .unwrap_or_else(|()| Stop::Memory.raise())
         });
         let ([begun, copied], chunks) =
             (&self.copies[bits], table.chunks(CHUNK_SLOTS * Self::SLOT));

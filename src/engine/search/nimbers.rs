@@ -71,6 +71,9 @@ impl<F: Family> Search<'_, F> {
             let (term, heap) = (Term { part, sign: 1 }, search.store.nimber(star));
             let equal = match search.family.verdict(term, heap, Player::Left)? {
                 Some(wins) => !wins,
+                // So the question that was asked costs no more than the nimber would. Further in,
+                // some option mostly settles it sooner.
+                None if search.depth == 1 && search.is_below(part, star)? => false,
                 None => !search.has_option(part, star)? && !search.is_below(part, star)?,
             };
             if equal {
