@@ -12,7 +12,8 @@ pub struct Placements<S>(Vec<Piece<S>>);
 
 /// The moves that start with one code.
 struct Piece<S> {
-    code: u8,
+    /// That code in every cell.
+    everywhere: S,
     /// By the cell that holds it.
     from: Vec<Vec<Batch<S>>>,
 }
@@ -58,11 +59,13 @@ impl<S: Planes> Batch<S> {
 
     #[inline(always)]
     fn playable(&self, planes: S) -> u64 {
-        let mut playable = u64::MAX;
-        for (four, sieves) in (0..).zip(self.sieves.chunks_exact(S::COUNT)) {
+        let (mut playable, mut rest) = (u64::MAX, planes);
+        for sieves in self.sieves.chunks_exact(S::COUNT) {
             for (p, sieve) in sieves.iter().enumerate() {
-                playable &= sieve[(planes.plane(p) >> (4 * four)).word(0) as usize % 16];
+                playable &= sieve[rest.plane(p).word(0) as usize % 16];
             }
+            // What the shift brings in from another plane lies beyond the last four cells.
+            rest = rest >> 4;
         }
         playable
     }
@@ -84,11 +87,14 @@ impl<S: Planes> Placements<S> {
                 holes.push((layout.offset(step) as i32, cell.exact_codes()?));
             }
             let starts: S::Cells = layout.reach_all(steps());
-            let at = pieces.iter().position(|piece| piece.code == code).unwrap_or_else(|| {
-                let from = (0..layout.cells()).map(|_| Vec::new()).collect();
-                pieces.push(Piece { code, from });
-                pieces.len() - 1
-            });
+            let at = pieces
+                .iter()
+                .position(|piece| piece.everywhere == S::filled(code))
+                .unwrap_or_else(|| {
+                    let from = (0..layout.cells()).map(|_| Vec::new()).collect();
+                    pieces.push(Piece { everywhere: S::filled(code), from });
+                    pieces.len() - 1
+                });
             for start in starts.places() {
                 let batches = &mut pieces[at].from[start as usize];
                 if batches.last().is_none_or(|batch| batch.flipped.len() == 64) {
@@ -106,8 +112,8 @@ impl<S: Planes> Placements<S> {
     /// Calls `found` with each batch of moves of the pieces on the board.
     #[inline(always)]
     fn batches(&self, planes: S, mut found: impl FnMut(&Batch<S>)) {
-        for Piece { code, from } in &self.0 {
-            for cell in (planes.occupied() & !(planes ^ S::filled(*code)).occupied()).places() {
+        for Piece { everywhere, from } in &self.0 {
+            for cell in (planes.occupied() & !(planes ^ *everywhere).occupied()).places() {
                 from[cell as usize].iter().for_each(&mut found);
             }
         }

@@ -75,7 +75,10 @@ impl Recent {
     #[inline]
     pub fn get(&self, likeness: Likeness) -> (bool, Game) {
         let (word, tag, value) = self.slots[self.slot(likeness)];
-        ((word == likeness.word) & (tag == likeness.tag), value.negated_if(likeness.negated))
+        (
+            word ^ likeness.word | u64::from(tag ^ likeness.tag) == 0,
+            value.negated_if(likeness.negated),
+        )
     }
 
     #[inline]
